@@ -1,0 +1,1 @@
+"""The types that every layer shares, with the errors and the limits."""
