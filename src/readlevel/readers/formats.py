@@ -1,0 +1,49 @@
+"""The text formats, and the way from a string to its document."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+
+from readlevel.core.document import Block, Document
+from readlevel.core.errors import TooLargeError, UsageError
+from readlevel.core.limits import MAX_TEXT_CHARACTERS
+from readlevel.readers.binary import refuse_binary_text
+
+_MODULES = {"txt": "plain", "md": "markdown", "html": "html", "rst": "rst"}
+FORMATS = tuple(_MODULES)
+FORMAT_OF_EXTENSION = {
+    ".txt": "txt",
+    ".text": "txt",
+    ".md": "md",
+    ".markdown": "md",
+    ".mdown": "md",
+    ".mkd": "md",
+    ".mdx": "md",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".rst": "rst",
+    ".rest": "rst",
+}
+
+
+def parse(text: str, format: str = "txt") -> Document:
+    """Find the prose in `text`. A text without any gives a document without blocks."""
+    find_blocks = _reader(format)
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise TooLargeError(
+            f"The text has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}. "
+            "Split it into parts."
+        )
+    refuse_binary_text(text)
+    return Document(text, find_blocks(text))
+
+
+@cache
+def _reader(format: str) -> Callable[[str], Sequence[Block]]:
+    if format not in _MODULES:
+        raise UsageError(f"{format!r} is not a text format. Use one of {', '.join(FORMATS)}.")
+    # Importing every parser up front would take longer than scoring a plain text.
+    module = import_module(f"readlevel.readers.{_MODULES[format]}")
+    find_blocks: Callable[[str], Sequence[Block]] = module.find_blocks
+    return find_blocks

@@ -1,0 +1,135 @@
+"""JSON Lines, and JSON files that hold a list of objects."""
+
+import json
+import re
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from readlevel.core.errors import DataError, UnreadableError
+from readlevel.readers.decoding import Encoding
+from readlevel.readers.files import refuse_large_file
+from readlevel.readers.tables.lines import BAD_BYTE, BAD_BYTE_ERROR, encoding_of, read_lines
+from readlevel.readers.tables.table import Row, Table, fold
+
+# A line's or an item's number, with its cells or else the reason why it has none.
+Entry = tuple[int, dict[str, str] | str]
+Entries = Generator[Entry, None, None]
+
+_SAMPLE_ENTRIES = 1_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Not strict, so that a tab typed inside a string is accepted.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
+
+def read_json(path: Path, requested_encoding: str | None) -> Table:
+    encoding = encoding_of(path, requested_encoding)
+    read_entries: Callable[[], Entries] = partial(_read_lines, path, encoding)
+    if not _has_an_object_a_line(path, encoding):
+        read_entries = partial(_number_items, _read_items(path, encoding))
+    with closing(read_entries()) as entries:
+        columns = _find_columns(path, islice(entries, _SAMPLE_ENTRIES))
+
+    def read_rows() -> Iterator[Row]:
+        for number, cells in read_entries():
+            if isinstance(cells, str):
+                yield Row.broken(f"{path}:{number}", columns, cells)
+            else:
+                yield Row(f"{path}:{number}", _in_columns(cells, columns))
+
+    return Table(str(path), columns, encoding.warnings, read_rows)
+
+
+def _has_an_object_a_line(path: Path, encoding: Encoding) -> bool:
+    """People use both extensions for both layouts, so the content decides."""
+    with closing(read_lines(path, encoding)) as lines:
+        first = list(islice(filter(None, map(str.strip, lines)), 2))
+    if first and (first[0].startswith("[") or first[0] == "{"):
+        return False
+    if path.suffix.lower() == ".json" and first:
+        return len(first) > 1 and first[0].endswith("}")
+    return True
+
+
+def _read_lines(path: Path, encoding: Encoding) -> Entries:
+    with closing(read_lines(path, encoding)) as lines:
+        for number, line in enumerate(lines, 1):
+            if BAD_BYTE in line:
+                yield number, BAD_BYTE_ERROR
+            elif content := line.strip().removesuffix(","):
+                try:
+                    yield number, _to_cells(_DECODER.decode(content))
+                except (ValueError, RecursionError) as error:
+                    yield number, f"The line is not valid JSON ({_fault(error)}). Mend or drop it."
+
+
+def _read_items(path: Path, encoding: Encoding) -> list[object]:
+    refuse_large_file(path.stat().st_size)
+    text = "".join(read_lines(path, encoding))
+    if BAD_BYTE in text:
+        raise UnreadableError(
+            f"The file is not valid {encoding.name}. Name its encoding with --encoding."
+        )
+    try:
+        value = _DECODER.decode(text)
+    except (ValueError, RecursionError) as error:
+        line = f" in line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise UnreadableError(
+            f"The file is not valid JSON{line} ({_fault(error)}). Mend it, or export it again."
+        ) from error
+    if isinstance(value, dict) and "text" not in map(fold, value):
+        # Exports often wrap the rows, as in {"data": [...]}.
+        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        if len(lists) == 1:
+            return lists[0]
+    return value if isinstance(value, list) else [value]
+
+
+def _number_items(items: list[object]) -> Entries:
+    yield from enumerate(map(_to_cells, items), 1)
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"{error.msg.removesuffix(' at')} at column {error.colno}"
+    return (
+        "it is nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
+    )
+
+
+def _to_cells(value: object) -> dict[str, str] | str:
+    if not isinstance(value, dict):
+        return 'The row is not a JSON object. Write it as {"text": "…"}.'
+    return {_to_string(key).strip(): _to_string(cell) for key, cell in value.items()}
+
+
+def _to_string(value: object) -> str:
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    # Half an emoji, left by a cut in the wrong place, could not be written out again.
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _find_columns(path: Path, entries: Iterable[Entry]) -> tuple[str, ...]:
+    columns: dict[str, None] = {}
+    errors = []
+    for number, cells in entries:
+        if isinstance(cells, str):
+            errors.append(f"{path}:{number}: {cells}")
+        else:
+            columns.update(dict.fromkeys(cells))
+    if not columns:
+        empty = f'{path}: the table is empty. It needs objects such as {{"text": "…"}}.'
+        raise DataError(errors[0] if errors else empty)
+    return tuple(columns)
+
+
+def _in_columns(cells: dict[str, str], columns: tuple[str, ...]) -> dict[str, str]:
+    if all(column in cells for column in columns):
+        return {column: cells[column] for column in columns}
+    # Joined files may spell a key as "Text" in one row and "text" in the next.
+    folded = {fold(key): cell for key, cell in cells.items()}
+    return {column: cells.get(column, folded.get(fold(column), "")) for column in columns}
