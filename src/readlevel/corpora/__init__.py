@@ -1,0 +1,21 @@
+"""Public corpora and users' own labelled data, as data sets; and folds of them."""
+
+from readlevel.corpora.catalogue import CORPORA, Corpus, Source
+from readlevel.corpora.download import fetch
+from readlevel.corpora.folds import make_folds
+from readlevel.corpora.loading import load_dataset
+from readlevel.corpora.own.tables import read_predictions
+from readlevel.corpora.public.loading import load_corpus
+from readlevel.corpora.store import is_present
+
+__all__ = [
+    "CORPORA",
+    "Corpus",
+    "Source",
+    "fetch",
+    "is_present",
+    "load_corpus",
+    "load_dataset",
+    "make_folds",
+    "read_predictions",
+]

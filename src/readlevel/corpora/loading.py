@@ -1,0 +1,123 @@
+"""From whatever a user names as DATA to a data set."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from readlevel.core.dataset import Dataset
+from readlevel.core.errors import DataError, UsageError
+from readlevel.core.scale import Scale
+from readlevel.corpora.catalogue import CORPORA, SOURCES
+from readlevel.corpora.own.entries import to_dataset
+from readlevel.corpora.own.folders import folder_entries
+from readlevel.corpora.own.labels import SCALE_NAME, Task
+from readlevel.corpora.own.problems import listed
+from readlevel.corpora.own.spelling import key_of
+from readlevel.corpora.own.tables import table_entries
+from readlevel.corpora.public.loading import load_corpus
+from readlevel.corpora.store import pinned_files
+from readlevel.readers import is_table
+
+
+def load_dataset(
+    data: str | Path,
+    *,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    group_column: str | None = None,
+    levels: Sequence[str] | None = None,
+    task: Task | None = None,
+    scale: Scale | None = None,
+    encoding: str | None = None,
+) -> Dataset:
+    """Read a table, a folder with a subfolder for each level, or a public corpus by its name.
+
+    Labels are read onto `scale` if it is given, as for evaluating a model, and `task` is then
+    not used. Otherwise a user's labels make a scale of their own, named "label".
+    """
+    path = Path(data)
+    columns = {
+        "--text-column": text_column,
+        "--label-column": label_column,
+        "--group-column": group_column,
+    }
+    if corpus := _find_corpus(str(data), path):
+        _refuse_options({**columns, "--levels": levels}, f"{data} is a public corpus")
+        dataset = load_corpus(corpus, path if path.is_dir() else None)
+        return _onto(scale, dataset) if scale else _for_task(task, dataset)
+
+    if path.is_dir():
+        _refuse_options(columns, f"{data} is a folder, whose subfolders give the labels")
+        entries, warnings = folder_entries(path, encoding=encoding)
+    elif is_table(path):
+        entries, warnings = table_entries(
+            path,
+            text_column=text_column,
+            label_column=label_column,
+            group_column=group_column,
+            encoding=encoding,
+        )
+    else:
+        raise DataError(
+            f"{data} is not a table. Pass a .csv, .tsv, .xlsx, .jsonl or .json file with a text "
+            "and a label in each row, or a folder with a subfolder for each level."
+        )
+    return to_dataset(path.resolve().name, entries, warnings, levels=levels, task=task, scale=scale)
+
+
+def _find_corpus(data: str, path: Path) -> str | None:
+    """The public corpus that `data` names, or whose folder it is. A user's own path wins."""
+    if data.strip() and path.exists():
+        source = SOURCES.get(path.resolve().name)
+        is_copy = source and all((path / file.path).exists() for file in pinned_files(source))
+        return source.folder if source and is_copy else None
+    if data in CORPORA or data in SOURCES:
+        return data
+    raise DataError(
+        f"There is no file, folder or public corpus named {data!r}. "
+        f"Check the path, or use one of: {', '.join(CORPORA)}."
+    )
+
+
+def _refuse_options(options: Mapping[str, object], reason: str) -> None:
+    if given := [option for option, value in options.items() if value is not None]:
+        raise UsageError(f"{reason}. Leave out {listed(given)}.")
+
+
+def _for_task(task: Task | None, dataset: Dataset) -> Dataset:
+    scale = dataset.scale
+    if task == "levels" and scale.is_numeric:
+        raise UsageError(f"{dataset.name} has scores, not levels. Leave out --task.")
+    if task == "scores" and not scale.is_numeric:
+        return replace(dataset, scale=Scale.of_scores(SCALE_NAME, scale.low, scale.high))
+    return dataset
+
+
+def _onto(scale: Scale, dataset: Dataset) -> Dataset:
+    """A public corpus on a model's scale, which must have each level that the corpus uses."""
+    own = dataset.scale
+    mismatch = DataError(
+        f"{dataset.name} is labelled on {_described(own)}, but the model uses "
+        f"{_described(scale)}. Choose data and a model that share a scale."
+    )
+    # Grade 3 and HSK 3 are spelt alike and mean different things.
+    if scale.name not in (own.name, SCALE_NAME) or (own.is_numeric and not scale.is_numeric):
+        raise mismatch
+    if scale.is_numeric:
+        return replace(dataset, scale=scale)
+    positions = {key_of(label): place for place, label in enumerate(scale.labels, start=1)}
+    examples = []
+    for example in dataset.examples:
+        # The mean of two raters may lie halfway between two levels.
+        places = (math.floor(example.value), math.ceil(example.value))
+        below, above = (positions.get(key_of(own.labels[place - 1])) for place in places)
+        if below is None or above is None:
+            raise mismatch
+        examples.append(replace(example, value=(below + above) / 2))
+    return replace(dataset, scale=scale, examples=examples)
+
+
+def _described(scale: Scale) -> str:
+    extent = listed(scale.labels) or f"scores from {scale.low:g} to {scale.high:g}"
+    return f"the scale {scale.name!r} ({extent})"

@@ -1,0 +1,1 @@
+"""A user's own labelled data: tables, folders and the labels in them."""

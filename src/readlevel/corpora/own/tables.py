@@ -1,0 +1,86 @@
+"""Labelled texts, or gold labels and predictions, from the columns of a table."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from readlevel.core.errors import DataError, UsageError
+from readlevel.core.scale import Scale
+from readlevel.corpora.own.entries import Entry, require_prose
+from readlevel.corpora.own.labels import Task, read_labels
+from readlevel.corpora.own.problems import refuse
+from readlevel.corpora.own.spelling import Label
+from readlevel.readers import Row, Table, parse, read_table
+
+
+def table_entries(
+    path: Path,
+    *,
+    text_column: str | None,
+    label_column: str | None,
+    group_column: str | None,
+    encoding: str | None,
+) -> tuple[list[Entry], list[str]]:
+    """An entry for each row, and the warnings from reading the file."""
+    table = read_table(path, encoding=encoding)
+    labels = _column(table, label_column or "label", "--label-column")
+    texts = table.text_column(text_column)
+    groups = _column(table, group_column, "--group-column") if group_column else None
+    if texts == labels:
+        raise UsageError(
+            f"{path}: the column {texts!r} cannot hold both the texts and the labels. "
+            "Name one with --text-column and the other with --label-column."
+        )
+    entries = [
+        Entry(
+            parse(row.cells[texts]),
+            Label(row.cells[labels], row.where),
+            row.cells[groups].strip() if groups else "",
+        )
+        for row in _sound_rows(table, path)
+    ]
+    require_prose(entries, "Fill in the text, or delete the row.")
+    return entries, list(table.warnings)
+
+
+def read_predictions(
+    path: str | Path,
+    *,
+    predicted_column: str,
+    label_column: str | None = None,
+    levels: Sequence[str] | None = None,
+    task: Task | None = None,
+    encoding: str | None = None,
+) -> tuple[Scale, list[float], list[float]]:
+    """The scale of a table's gold labels and predictions together, and the values of each."""
+    path = Path(path)
+    table = read_table(path, encoding=encoding)
+    gold = _column(table, label_column or "label", "--label-column")
+    predicted = _column(table, predicted_column, "--predicted-column")
+    if gold == predicted:
+        raise UsageError(
+            f"{path}: the column {gold!r} cannot hold both the labels and the predictions. "
+            "Name one with --label-column and the other with --predicted-column."
+        )
+    labels = [
+        Label(row.cells[column], f"{row.where}, column {column!r}")
+        for row in _sound_rows(table, path)
+        for column in (gold, predicted)
+    ]
+    # An error from 2 to 5 is three levels, whether or not some row has a 3 or a 4.
+    scale, values = read_labels(labels, levels=levels, task=task, keep_gaps=True)
+    return scale, values[::2], values[1::2]
+
+
+def _column(table: Table, name: str, option: str) -> str:
+    try:
+        return table.find_column(name)
+    except DataError as error:
+        raise DataError(f"{error} Name the right one with {option}.") from None
+
+
+def _sound_rows(table: Table, path: Path) -> list[Row]:
+    rows = list(table.rows())
+    refuse([f"{row.where}: {row.error}" for row in rows if row.error])
+    if not rows:
+        raise DataError(f"{path} has no rows below its header. Add a row for each text.")
+    return rows

@@ -1,0 +1,76 @@
+"""From the name of a public corpus to its data set."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from readlevel.core.dataset import Dataset, Example
+from readlevel.core.errors import DataError
+from readlevel.corpora.catalogue import Corpus, corpora_named
+from readlevel.corpora.groups import find_duplicates, merge_groups
+from readlevel.corpora.public import cefr_sp, chinese, lim_lee, textcomplexityde
+from readlevel.corpora.public.clear import read_clear
+from readlevel.corpora.public.lexica import read_lexica
+from readlevel.corpora.public.onestopenglish import read_onestopenglish
+from readlevel.corpora.public.readmepp import read_readmepp
+from readlevel.corpora.public.records import Record
+from readlevel.corpora.store import corpora_folder, lacking_files
+from readlevel.readers import parse
+
+READERS: Mapping[str, Callable[[Path], Iterator[Record]]] = {
+    "cambridge": lim_lee.read_cambridge,
+    "commoncore": lim_lee.read_commoncore,
+    "onestop": lim_lee.read_onestop,
+    "onestopenglish": read_onestopenglish,
+    "clear": read_clear,
+    "readmepp": partial(read_readmepp, language="en"),
+    "readmepp-ar": partial(read_readmepp, language="ar"),
+    "readmepp-fr": partial(read_readmepp, language="fr"),
+    "readmepp-hi": partial(read_readmepp, language="hi"),
+    "readmepp-ru": partial(read_readmepp, language="ru"),
+    "cefr-sp-wiki": cefr_sp.read_wiki_part,
+    "cefr-sp-score": cefr_sp.read_score_part,
+    "textcomplexityde": textcomplexityde.read_ratings,
+    "textcomplexityde-pairs": textcomplexityde.read_pairs,
+    "germeval-2022": textcomplexityde.read_germeval,
+    "lexica": read_lexica,
+    "cmer": chinese.read_cmer,
+    "ctrdg": chinese.read_ctrdg,
+}
+
+_WARNINGS: Mapping[str, Sequence[str]] = {
+    "onestop": [
+        'In onestop, every middle text starts with "Intermediate" and has no apostrophe, so a '
+        "model can learn that level without reading. Use onestopenglish, unless you are "
+        "comparing with published figures."
+    ],
+}
+
+
+def load_corpus(name: str, folder: Path | None = None) -> Dataset:
+    """A public corpus, from `folder` or else from where `fetch` puts it. It never downloads."""
+    parts = corpora_named(name)
+    first = parts[0]
+    if any(part.scale != first.scale for part in parts):
+        names = ", ".join(part.name for part in parts)
+        raise DataError(f"{name} holds corpora on different scales. Use one by name: {names}.")
+    folder = folder or corpora_folder() / first.source.folder
+    _require_whole(name, first, folder)
+    examples = [_example(part, record) for part in parts for record in READERS[part.name](folder)]
+    examples = merge_groups(examples, find_duplicates(examples))
+    return Dataset(name, first.scale, examples, first.language, first.unit, _WARNINGS.get(name, ()))
+
+
+def _require_whole(name: str, corpus: Corpus, folder: Path) -> None:
+    way_out = f"Run: readlevel corpora fetch {name}"
+    if not folder.is_dir():
+        raise DataError(f"The corpus {name} is not in {folder.parent}. {way_out}")
+    if lacking := lacking_files(corpus.source, folder):
+        others = f", and so are {len(lacking) - 1} more files" if len(lacking) > 1 else ""
+        raise DataError(f"{folder / lacking[0].path} is missing or changed{others}. {way_out}")
+
+
+def _example(corpus: Corpus, record: Record) -> Example:
+    where = f"{corpus.name}: {record.where}"
+    group = record.group or record.where
+    return Example(parse(record.text), float(record.value), group, where, record.split)
