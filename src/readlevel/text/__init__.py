@@ -1,0 +1,1 @@
+"""Documents to an Analysis: language, sentences, words and syllables."""

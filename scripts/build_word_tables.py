@@ -1,0 +1,113 @@
+"""Compile the word tables that ship in the package. Needs the `tables` extra.
+
+    python scripts/build_word_tables.py path/to/cmudict.dict
+
+The tables feed every model's features: after a change, raise ANALYSIS_VERSION and rebuild the
+bundled models. NOTICE.md credits the sources.
+"""
+
+import argparse
+import re
+from collections import Counter
+from math import log10
+from pathlib import Path
+
+import opencc
+import wordfreq
+
+from readlevel.text.characters import HAN
+from readlevel.text.han import HanSegmenter
+from readlevel.text.language import FOLDER, LANGUAGES, get_language
+from readlevel.text.tables import write_table
+
+LEAST_ZIPF = 1.7
+LATIN_WORD = re.compile(r"[a-zß-öø-ɏḀ-ỿ]+(?:['.][a-zß-öø-ɏ]+)*")
+HAN_WORD = re.compile(f"[{HAN}]+")
+OTHER_LATIN_LANGUAGES = (
+    "ca cs da es fi fil fr hu id is it lt lv nb nl pl pt ro sh sk sl sv tr vi"
+).split()
+# A word marks the language in which it is at least this much more frequent than in any other.
+MARKER_LEAD = 0.3
+MARKER_ZIPF = {"supported": 3.8, "other": 4.6}
+
+
+def zipfs(code: str, pattern: re.Pattern[str], least: float) -> dict[str, float]:
+    listed = wordfreq.get_frequency_dict(code).items()
+    scaled = ((word, round(log10(share) + 9, 2)) for word, share in listed)
+    return {word: zipf for word, zipf in scaled if zipf >= least and pattern.fullmatch(word)}
+
+
+def simplified_characters() -> dict[str, str]:
+    """Each traditional character's simplified form, by the standard, Taiwan and Hong Kong tables.
+
+    The segmenter decides 著 by its context. Taiwan's table reads 么 as a variant of 幺, but in
+    simplified text it is the common 么.
+    """
+    converters = [opencc.OpenCC(name) for name in ("t2s", "tw2s", "hk2s")]
+    table = {"妳": "你", "牠": "它"}
+    for character in map(chr, range(0x3400, 0x323B0)):
+        if HAN_WORD.match(character) and character not in "著么":
+            forms = (converter.convert(character) for converter in converters)
+            if form := next((f for f in forms if f != character and HAN_WORD.match(f)), None):
+                table[character] = form
+    # A form that is itself folded further would make the two scripts differ.
+    table = {character: table.get(form, form) for character, form in table.items()}
+    return {character: form for character, form in table.items() if form not in table}
+
+
+def build_chinese() -> None:
+    language = get_language("zh")
+    write_table(language.folder / "simplified.txt.gz", simplified_characters())
+    simplify = HanSegmenter(language).simplify
+    words: Counter[str] = Counter()
+    characters: Counter[str] = Counter()
+    for word, zipf in zipfs("zh", HAN_WORD, 0).items():
+        words[simplify(word)] += round(10**zipf)
+        for character in simplify(word):
+            characters[character] += round(10**zipf)
+    for name, uses in (("frequencies", words), ("characters", characters)):
+        scaled = {entry: round(log10(count), 2) for entry, count in uses.items()}
+        table = {entry: zipf for entry, zipf in scaled.items() if zipf >= LEAST_ZIPF}
+        write_table(language.folder / f"{name}.txt.gz", table)
+
+
+def syllable_counts(cmudict: Path) -> dict[str, int]:
+    """The stressed and unstressed vowels of each word's first pronunciation."""
+    counts = {}
+    for line in cmudict.read_text("utf-8").splitlines():
+        word, _, phones = line.partition("#")[0].partition(" ")
+        if "(" not in word and (count := sum(map(str.isdigit, phones))):
+            counts[word] = count
+    return counts
+
+
+def language_markers(supported: list[str]) -> dict[str, str]:
+    lists = {code: zipfs(code, LATIN_WORD, 3.0) for code in supported + OTHER_LATIN_LANGUAGES}
+    markers = {}
+    for code, words in lists.items():
+        least = MARKER_ZIPF["supported" if code in supported else "other"]
+        # Unsupported languages need not be told from each other, only from ours.
+        rivals = [lists[c] for c in (lists if code in supported else supported) if c != code]
+        for word, zipf in words.items():
+            if zipf < least or len(word) < 2:
+                continue
+            lead = zipf - max(rival.get(word, 0) for rival in rivals)
+            if lead >= (MARKER_LEAD if code in supported else 3 * MARKER_LEAD):
+                markers[word] = code if code in supported else "other"
+    return markers
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cmudict", type=Path, help="cmudict.dict, from CMU's dictionary")
+    cmudict = parser.parse_args().cmudict
+    latin = [code for code in LANGUAGES if get_language(code).script == "latin"]
+    for code in latin:
+        write_table(FOLDER / code / "frequencies.txt.gz", zipfs(code, LATIN_WORD, LEAST_ZIPF))
+    write_table(FOLDER / "en" / "syllables.txt.gz", syllable_counts(cmudict))
+    write_table(FOLDER / "markers.txt.gz", language_markers(latin))
+    build_chinese()
+
+
+if __name__ == "__main__":
+    main()

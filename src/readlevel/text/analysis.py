@@ -1,0 +1,150 @@
+"""Documents to arrays of words and sentences, which every formula, feature and model reads."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from operator import attrgetter
+
+import numpy as np
+
+from readlevel.core.arrays import Bools, Floats, Ints, bounds_of, owners
+from readlevel.core.document import Document
+from readlevel.text.glossary import get_glossary
+from readlevel.text.language import Language
+from readlevel.text.lexicon import FAMILIAR_ZIPF
+from readlevel.text.sentences import sentence_starts
+from readlevel.text.tokens import (
+    BLOCK_END,
+    CAPITALISED,
+    END_OF_BLOCK,
+    NEUTRAL,
+    PAUSE,
+    STOP,
+    WORD,
+    Token,
+    get_tokeniser,
+)
+
+# Raise this when a change to the rules or tables moves the features that a model reads.
+ANALYSIS_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Any number of documents in one language, with their words laid end to end.
+
+    Sentence `s` is the words `sentence_bounds[s]:sentence_bounds[s + 1]`, and has at least one.
+    Document `d` is the sentences `document_bounds[d]:document_bounds[d + 1]`, and may have none.
+    `word_ids` index `vocabulary`; the other arrays have one item a word.
+    """
+
+    language: Language
+    documents: Sequence[Document]
+    vocabulary: Sequence[Token]
+    word_ids: Ints
+    flags: Ints
+    before_pause: Bools
+    known: Bools
+    sentence_bounds: Ints
+    document_bounds: Ints
+
+    @cached_property
+    def letters(self) -> Floats:
+        """Letters and digits; in Chinese, Han characters."""
+        return self._of_each_word("letters")
+
+    @cached_property
+    def syllables(self) -> Floats:
+        return self._of_each_word("syllables")
+
+    @cached_property
+    def zipf(self) -> Floats:
+        zipf = self._of_each_word("zipf")
+        return np.maximum(zipf, FAMILIAR_ZIPF, out=zipf, where=self.known)
+
+    @cached_property
+    def neutral(self) -> Bools:
+        return self.flags & NEUTRAL > 0
+
+    @cached_property
+    def capitalised(self) -> Bools:
+        """Capitalised inside a sentence, where it was the writer's choice."""
+        capitalised: Bools = self.flags & CAPITALISED > 0
+        capitalised[self.sentence_bounds[:-1]] = False
+        return capitalised
+
+    @cached_property
+    def sentence_words(self) -> Ints:
+        return np.diff(self.sentence_bounds)
+
+    @cached_property
+    def document_words(self) -> Ints:
+        return np.diff(self.sentence_bounds[self.document_bounds])
+
+    @cached_property
+    def document_sentences(self) -> Ints:
+        return np.diff(self.document_bounds)
+
+    @cached_property
+    def sentence_documents(self) -> Ints:
+        return owners(self.document_bounds)
+
+    def sum_by_sentence(self, of_words: Floats | Bools) -> Floats:
+        sums: Floats = np.add.reduceat(of_words, self.sentence_bounds[:-1], dtype=np.float64)
+        return sums
+
+    def sum_by_document(self, of_sentences: Floats) -> Floats:
+        sums = np.bincount(self.sentence_documents, of_sentences, len(self.documents))
+        return sums.astype(np.float64)
+
+    def _of_each_word(self, attribute: str) -> Floats:
+        values = map(attrgetter(attribute), self.vocabulary)
+        return np.fromiter(values, np.float64, len(self.vocabulary))[self.word_ids]
+
+
+def analyse(
+    documents: Sequence[Document], language: Language, known_words: frozenset[str] = frozenset()
+) -> Analysis:
+    tokeniser = get_tokeniser(language)
+    tokens: list[Token] = []
+    document_ends = [0]
+    for document in documents:
+        for block in document.blocks:
+            tokens += tokeniser.tokens(block)
+            tokens.append(END_OF_BLOCK)
+        document_ends.append(len(tokens))
+
+    numbers: defaultdict[Token, int] = defaultdict(count().__next__)
+    ids = np.fromiter(map(numbers.__getitem__, tokens), np.intp, len(tokens))
+    vocabulary = list(numbers)
+    flags = np.fromiter(map(attrgetter("flags"), vocabulary), np.intp, len(vocabulary))[ids]
+    words = np.flatnonzero(flags & WORD)
+    words_before = bounds_of(flags & WORD)
+
+    starts = sentence_starts(tokens, np.flatnonzero(flags & STOP).tolist(), language)
+    is_bound = np.zeros(len(words) + 1, bool)
+    is_bound[0] = True
+    is_bound[words_before[starts]] = True
+    is_bound[words_before[np.flatnonzero(flags & BLOCK_END)]] = True
+    sentence_bounds = np.flatnonzero(is_bound)
+
+    before_pause = np.zeros(len(words) + 1, bool)
+    before_pause[words_before[np.flatnonzero(flags & PAUSE)]] = True
+    word_ids = ids[words]
+    return Analysis(
+        language=language,
+        documents=documents,
+        vocabulary=vocabulary,
+        word_ids=word_ids,
+        flags=flags[words],
+        before_pause=(before_pause & ~is_bound)[1:],
+        known=(
+            get_glossary(known_words, tokeniser).find(vocabulary, word_ids)
+            if known_words
+            else np.zeros(len(words), bool)
+        ),
+        sentence_bounds=sentence_bounds,
+        document_bounds=np.searchsorted(sentence_bounds, words_before[document_ends]),
+    )

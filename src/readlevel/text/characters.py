@@ -1,0 +1,68 @@
+"""One spelling for text that looks the same, so that typography changes no count."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+INVISIBLE = (
+    "\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+    "\U000e0000-\U000e01ef"
+)
+# Stands in for each character of inline code. Unicode reserves it for a program's own use.
+CODE = "\ufdd0"
+# Stands in for every emoji and sign.
+SYMBOL = "☺"
+
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_HAN = re.compile(f"[{HAN}]")
+_PLAIN_FORMS = {
+    **dict.fromkeys("“”„‟«»「」『』〝〞＂", '"'),
+    **dict.fromkeys("‘’‚‛‹›ʼ´`′＇", "'"),
+    **dict.fromkeys("‐‑", "-"),
+    **dict.fromkeys("‧∙⋅・", "·"),
+    **dict.fromkeys("｡︒", "。"),
+    "⋯": "...",
+    "‽": "?",
+    # Raised digits are footnote marks or exponents, and no word of their own.
+    **dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹", ""),
+    # The one emoji that Unicode classes as a letter.
+    "ℹ": SYMBOL,
+}
+
+
+def count_han(text: str) -> int:
+    return 0 if text.isascii() else len(_HAN.findall(text))
+
+
+def normalise(text: str) -> tuple[str, list[int] | None]:
+    """Plain quotes, composed accents and no invisible characters.
+
+    Also gives the offset in `text` of each character of the result, followed by the length of
+    `text`, or None where nothing moved.
+    """
+    if text.isascii():
+        return text.replace("`", "'"), None
+    characters: list[str] = []
+    offsets: list[int] = []
+    for offset, original in enumerate(text):
+        for character in _plain_form(original):
+            if characters and unicodedata.combining(character):
+                composed = unicodedata.normalize("NFC", characters[-1] + character)
+                characters[-1] = composed[0]
+            else:
+                characters.append(character)
+                offsets.append(offset)
+    return "".join(characters), [*offsets, len(text)]
+
+
+@lru_cache(maxsize=20_000)
+def _plain_form(character: str) -> str:
+    if character in _PLAIN_FORMS:
+        return _PLAIN_FORMS[character]
+    if _INVISIBLE.match(character):
+        return ""
+    # Normalising would turn symbols such as ™, ℃ and ① into letters and digits.
+    if unicodedata.category(character) in ("So", "Sk") or "①" <= character <= "⓿":
+        return SYMBOL
+    return unicodedata.normalize("NFKC", character).replace("⁄", ",")

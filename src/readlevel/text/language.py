@@ -1,0 +1,100 @@
+"""A language is a folder of data: a settings file and its word tables."""
+
+import tomllib
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from readlevel.core.errors import UsageError
+
+FOLDER = Path(__file__).parent / "languages"
+LANGUAGES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/language.toml")))
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceWords:
+    """The case-folded words that decide whether a stop ends a sentence.
+
+    The language files say what each list is for.
+    """
+
+    leading: frozenset[str]
+    abbreviations: frozenset[str]
+    abbreviated_endings: frozenset[str]
+    closing: frozenset[str]
+    before_numbers: frozenset[str]
+    letter_labels: frozenset[str]
+    date_words: frozenset[str]
+    openers: frozenset[str]
+    speech_verbs: frozenset[str]
+    pronouns: frozenset[str]
+    before_ordinals: frozenset[str]
+    after_ordinals: frozenset[str]
+    continuations: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class ReasonLimits:
+    """Where a word or a sentence starts to be worth pointing out. None switches a check off."""
+
+    rare_below_zipf: float
+    long_sentence: int
+    many_pauses: int
+    long_word_syllables: int | None = None
+    long_compound_letters: int | None = None
+    rare_character_below_zipf: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    name: str
+    script: Literal["latin", "han"]
+    capitals_mark_names: bool
+    inflections: tuple[tuple[str, str], ...]
+    doubles_consonants: bool
+    compound_links: tuple[str, ...]
+    shortest_part: int
+    unfolded: tuple[str, ...]
+    sentence_words: SentenceWords
+    reason_limits: ReasonLimits
+    syllable_patterns: dict[str, str]
+
+    @property
+    def folder(self) -> Path:
+        return FOLDER / self.code
+
+
+def get_language(code: str) -> Language:
+    """The language for a code such as `de`, `EN` or `zh-TW`."""
+    base = str(code).strip().lower().replace("_", "-").partition("-")[0]
+    if base not in LANGUAGES:
+        raise UsageError(
+            f"{code!r} is not a language that readlevel reads. Use one of {', '.join(LANGUAGES)}."
+        )
+    return _load(base)
+
+
+@cache
+def _load(code: str) -> Language:
+    settings: dict[str, Any] = tomllib.loads((FOLDER / code / "language.toml").read_text("utf-8"))
+    words = settings["words"]
+    lists = {
+        field.name: frozenset(settings["sentences"].get(field.name, "").split())
+        for field in fields(SentenceWords)
+    }
+    return Language(
+        code=code,
+        name=settings["name"],
+        script=settings["script"],
+        capitals_mark_names=settings.get("capitals_mark_names", False),
+        inflections=tuple((ending, stem) for ending, stem in words.get("inflections", ())),
+        doubles_consonants=words.get("doubles_consonants", False),
+        compound_links=tuple(words["compound_links"]),
+        shortest_part=words["shortest_part"],
+        unfolded=tuple(words.get("unfolded", "").split()),
+        sentence_words=SentenceWords(**lists),
+        reason_limits=ReasonLimits(**settings["reasons"]),
+        syllable_patterns=settings.get("syllables", {}),
+    )

@@ -1,0 +1,102 @@
+"""How familiar a word is, on the Zipf scale: the log10 of its uses in a billion words.
+
+"the" is at 7.7, "bread" at 4.5 and "aquifer" at 3.0.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from readlevel.text.language import Language
+from readlevel.text.tables import read_table
+
+UNLISTED_ZIPF = 1.5
+# What numbers, inline code and a glossary's words count as.
+FAMILIAR_ZIPF = 5.0
+
+_INFLECTION_COST = 0.3
+_COMPOUND_COST = 1.5
+_HYPHEN_COST = 0.5
+# Short entries in a frequency list are often scraps, so a short part has to be more common.
+_PART_ZIPF = 3.0
+_SHORT_PART_ZIPF = 4.2
+_LONGEST_COMPOUND = 64
+_SHORTEST_STEM = 3
+
+
+class Lexicon:
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._listed = read_table(language.folder / "frequencies.txt.gz", float)
+        self._endings = tuple(ending for ending, _ in language.inflections)
+
+    def listed_zipf(self, word: str) -> float:
+        """The frequency of exactly this case-folded form."""
+        return self._listed.get(word, UNLISTED_ZIPF)
+
+    def zipf(self, word: str) -> float:
+        """The familiarity of a case-folded word: its own, or what its stem or parts lend it."""
+        zipf = self._family_zipf(word)
+        if word.isalpha():
+            if zipf < _PART_ZIPF and (parts := self.compound_parts(word)):
+                return max(zipf, min(map(self._family_zipf, parts)) - _COMPOUND_COST)
+            return zipf
+        if "-" in word:
+            weakest = min(map(self._part_zipf, word.split("-")))
+            return max(self._family_zipf(word.replace("-", "")), weakest - _HYPHEN_COST)
+        return max(zipf, self._part_zipf(word.partition("'")[0]) - _INFLECTION_COST)
+
+    def stems(self, word: str) -> Iterator[str]:
+        """What `word` may be an inflection of. Some of these are no words."""
+        if not word.endswith(self._endings):
+            return
+        for ending, restored in self._language.inflections:
+            if word.endswith(ending) and len(stem := word[: -len(ending)]) >= _SHORTEST_STEM:
+                yield stem + restored
+                if self._language.doubles_consonants and stem[-1] == stem[-2] and not restored:
+                    yield stem[:-1]
+
+    def compound_parts(self, word: str) -> list[str]:
+        """The fewest common words that make up `word`, or nothing if it is not a compound."""
+        shortest = self._language.shortest_part
+        if not 2 * shortest <= len(word) <= _LONGEST_COMPOUND:
+            return []
+        # For each prefix that splits: the number of parts, the rarity of the rarest, the parts.
+        best: dict[int, tuple[int, float, list[str]]] = {0: (0, -9.0, [])}
+        for start in range(len(word)):
+            if start not in best:
+                continue
+            count, rarity, parts = best[start]
+            for end in range(start + shortest, len(word) + (start > 0)):
+                if zipf := self._as_part(word[start:end]):
+                    split = (count + 1, max(rarity, -zipf), [*parts, word[start:end]])
+                    for link in self._language.compound_links:
+                        after = end + len(link)
+                        if word.startswith(link, end) and (start > 0 or after < len(word)):
+                            best[after] = min(best.get(after, split), split)
+        return best[len(word)][2] if len(word) in best else []
+
+    def character_zipf(self, character: str) -> float:
+        """The frequency of a Han character, over all the words that hold it."""
+        return self._characters.get(character, UNLISTED_ZIPF)
+
+    @cached_property
+    def _characters(self) -> dict[str, float]:
+        return read_table(self._language.folder / "characters.txt.gz", float)
+
+    def _as_part(self, part: str) -> float | None:
+        zipf = self._listed.get(part)
+        is_short = len(part) <= self._language.shortest_part
+        return zipf if zipf and zipf >= (_SHORT_PART_ZIPF if is_short else _PART_ZIPF) else None
+
+    def _part_zipf(self, part: str) -> float:
+        if part[:1].isdigit():
+            return FAMILIAR_ZIPF
+        return self.zipf(part) if part.isalpha() else self._family_zipf(part)
+
+    def _family_zipf(self, word: str) -> float:
+        listed = self._listed.get
+        zipf = listed(word, UNLISTED_ZIPF)
+        if zipf < FAMILIAR_ZIPF:
+            for stem in self.stems(word):
+                zipf = max(zipf, min(listed(stem, 0.0), FAMILIAR_ZIPF) - _INFLECTION_COST)
+        return zipf

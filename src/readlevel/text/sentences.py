@@ -1,0 +1,199 @@
+"""Deciding which stops end a sentence.
+
+The rules read tokens, so they cost nothing between two stops, and can use what the tokeniser
+already knows of each word.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from readlevel.text.characters import SYMBOL
+from readlevel.text.language import Language
+from readlevel.text.tokens import BLOCK_END, CAPITALISED, END_OF_BLOCK, MARKS, WORD, Token
+
+_ELLIPSIS = re.compile(r"\.\s*\.")
+_DOTTED = re.compile(r"[^\W\d]{1,2}(?:\.[^\W\d]{1,2})+")
+_ORDINAL = re.compile(r"\d{1,3}(?:\.\d\d?)?")
+_ROMAN = re.compile(r"[IVX]{1,5}")
+_VOWEL = re.compile("[aeiouyäöüé]")
+_QUOTES = ('"', "'")
+_CLOSERS = (*_QUOTES, ")", "]")
+# A word this common, or a long one nearly as common, is no unlisted abbreviation.
+_COMMON_ZIPF = 4.6
+_KNOWN_ZIPF = 3.5
+
+
+def sentence_starts(tokens: Sequence[Token], stops: Iterable[int], language: Language) -> list[int]:
+    """The index of the first word or link of each sentence that does not open a block.
+
+    `stops` are the indices of the tokens flagged STOP, in order. Each block of `tokens` must end
+    with END_OF_BLOCK.
+    """
+    starts = []
+    after = 0
+    for stop in stops:
+        if stop < after:
+            continue
+        before, after = stop - 1, stop + 1
+        while tokens[before].flags & MARKS:
+            before -= 1
+        while tokens[after].flags & MARKS:
+            after += 1
+        if (tokens[before].flags | tokens[after].flags) & BLOCK_END:
+            continue
+        opens_sentence = before == (starts[-1] if starts else -1)
+        if _Gap(tokens, before, after, opens_sentence, language).ends_sentence():
+            starts.append(after)
+    return starts
+
+
+class _Gap:
+    """The marks between two words, with a stop among them."""
+
+    __slots__ = ("after", "before", "is_han", "last", "marks", "next", "opens", "tokens", "words")
+
+    def __init__(
+        self, tokens: Sequence[Token], before: int, after: int, opens: bool, language: Language
+    ) -> None:
+        self.tokens, self.before, self.after = tokens, before, after
+        self.last, self.next = tokens[before], tokens[after]
+        self.opens = opens or tokens[before - 1] is END_OF_BLOCK
+        self.words = language.sentence_words
+        self.is_han = language.script == "han"
+        self.marks = (
+            tokens[before + 1].form
+            if after == before + 2
+            else "".join(token.form for token in tokens[before + 1 : after])
+        )
+
+    def ends_sentence(self) -> bool:
+        marks = self.marks
+        if marks == ". " and not self.is_han:
+            return self._full_stop_ends()
+        tail = marks[max(map(marks.rfind, ".!?。")) + 1 :]
+        if "。" in marks:
+            return True
+        if any(mark in tail for mark in ",;:、"):
+            return False
+        if self.is_han:
+            return self._ends_in_han(tail)
+        return self._ends_in_latin(tail)
+
+    def _ends_in_han(self, tail: str) -> bool:
+        if self.next.key in self.words.continuations and '"' in tail:
+            return False
+        if "!" in self.marks or "?" in self.marks:
+            return not tail.startswith((")", "》"))
+        if _ELLIPSIS.search(self.marks):
+            return '"' in tail
+        if self.last.letters:
+            return True
+        is_initial = len(self.last.form) == 1 and not self.next.letters
+        is_list_number = self.opens and self.last.form.isdigit()
+        is_short = self.last.key in self.words.leading or _DOTTED.fullmatch(self.last.key)
+        return not (is_initial or is_list_number or is_short)
+
+    def _ends_in_latin(self, tail: str) -> bool:
+        is_closed = tail.lstrip().startswith(_CLOSERS) and not tail.endswith(_QUOTES)
+        if " " not in tail:
+            # A space went missing, or the stop is inside a name such as System.Console.
+            is_quoted = any(quote in tail for quote in _QUOTES)
+            if not (self._next_is_opener() or (is_quoted and self.next.flags & CAPITALISED)):
+                return False
+        elif self.marks.startswith(" ") and self.marks.endswith("."):
+            return False
+        if "!" in self.marks or "?" in self.marks:
+            return self._question_or_cry_ends(is_closed)
+        if _ELLIPSIS.search(self.marks):
+            is_pronoun_i = self.next.key.partition("'")[0] == "i"
+            is_final = is_closed or self.marks.count(".") > 3
+            return bool(self.next.flags & CAPITALISED) and (is_final or not is_pronoun_i)
+        if is_closed and self._next_is_lower():
+            return False
+        if not self.marks.startswith("."):
+            # The stop follows a bracket, a quote or a sign, so it belongs to no abbreviation.
+            return True
+        return self._full_stop_ends() or (tail.startswith('"') and not self._next_is_lower())
+
+    def _question_or_cry_ends(self, is_closed: bool) -> bool:
+        if self._next_is_lower():
+            # "Oh! how lovely" goes on, but a writer who uses no capitals has started anew.
+            return not is_closed and "?" in self.marks and not self.last.flags & CAPITALISED
+        if self.marks.lstrip().startswith("("):
+            return False
+        if not is_closed or self.next.key in self.words.pronouns:
+            return True
+        following = self.tokens[self.after + 1 : self.after + 3]
+        for token in following:
+            if token.key in self.words.speech_verbs:
+                return False
+            if not token.flags & WORD:
+                break
+        return True
+
+    def _full_stop_ends(self) -> bool:
+        last, words = self.last, self.words
+        key = last.key
+        if key[0].isdigit():
+            return self._number_ends()
+        if len(key) == 1 and last.flags & WORD and key.isalpha():
+            return self._letter_ends()
+        if key in words.leading and not (last.form.isupper() and self._next_is_opener()):
+            return False
+        if key in words.closing:
+            return bool(self.next.flags & CAPITALISED) and self.next.key not in words.date_words
+        if key in words.before_numbers and self.next.key[0].isdigit():
+            return False
+        if (
+            key in words.abbreviations
+            or key[-3:] in words.abbreviated_endings
+            or ("." in key and _DOTTED.fullmatch(key))
+            or (words.before_ordinals and _ROMAN.fullmatch(last.form))
+        ):
+            return self._next_is_opener()
+        return not self._next_is_lower() or self._last_is_whole_word()
+
+    def _number_ends(self) -> bool:
+        words = self.words
+        is_ordinal_shaped = bool(_ORDINAL.fullmatch(self.last.key))
+        if not is_ordinal_shaped:
+            return True
+        if self.opens or self._next_is_lower():
+            return False
+        if not words.before_ordinals or self._next_is_opener():
+            return True
+        return not (
+            self.tokens[self.before - 1].key in words.before_ordinals
+            or self.next.key in words.date_words
+            or self.next.key in words.after_ordinals
+            or self.next.key[0].isdigit()
+        )
+
+    def _letter_ends(self) -> bool:
+        tokens, words = self.tokens, self.words
+        previous = tokens[self.before - 1]
+        if previous.form == ". " and self.before >= 2:
+            spaced = f"{tokens[self.before - 2].key}.{self.last.key}"
+            if spaced in words.leading:
+                return False
+        if self._next_is_opener():
+            return not self.opens
+        is_pronoun_i = self.last.form == "I" and "i" in words.openers and previous.form.islower()
+        is_label = previous.key in words.letter_labels or previous.form.endswith(SYMBOL)
+        return (is_pronoun_i or is_label) and bool(self.next.flags & CAPITALISED)
+
+    def _next_is_lower(self) -> bool:
+        # iPhone and eBay open sentences as they are.
+        return self.next.form.islower() and self.next.form[0].isalpha()
+
+    def _next_is_opener(self) -> bool:
+        is_initial = len(self.next.key) == 1 and self.tokens[self.after + 1].form.startswith(".")
+        is_listed = self.next.key in self.words.openers
+        return bool(self.next.flags & CAPITALISED) and is_listed and not is_initial
+
+    def _last_is_whole_word(self) -> bool:
+        last = self.last
+        if not last.key.isalpha():
+            return True
+        least = _KNOWN_ZIPF if last.letters >= 4 else _COMMON_ZIPF
+        return last.zipf >= least and bool(_VOWEL.search(last.key))

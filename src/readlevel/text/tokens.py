@@ -1,0 +1,131 @@
+"""Text to tokens. Everything about a token is worked out once for each distinct form."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+
+from readlevel.core.document import Block
+from readlevel.text.characters import CODE, count_han
+from readlevel.text.han import HanSegmenter
+from readlevel.text.language import Language
+from readlevel.text.lexicon import FAMILIAR_ZIPF, Lexicon
+from readlevel.text.memo import Memo
+from readlevel.text.pieces import LINK, cut, cut_forms
+from readlevel.text.syllables import SyllableCounter
+
+# The bits of `Token.flags`.
+WORD = 1
+MARKS = 2
+STOP = 4  # marks that may end a sentence
+PAUSE = 8  # marks that divide a sentence
+CAPITALISED = 16
+NEUTRAL = 32  # a word that says nothing of vocabulary: a number, code, Latin in Chinese
+BLOCK_END = 64
+
+_STOPS = re.compile("[.!?。]")
+_PAUSES = re.compile("[,;:(—–―]|--|^ - $")
+_SILENT_MARKS = re.compile("[·*:_]|/-")
+_NOT_LETTERS = re.compile(r"[\W_]")
+_CHUNK = re.compile(r"\S+")
+_WRAPPED_WORD = re.compile(
+    r"(?<=[^\W\d][-\u00ad])[ \t]*[\r\n]\s*(?=\w)(?!(?:und|oder|bzw|and|or)\b)"
+)
+_DIGIT_GROUP = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
+_CODE_LETTERS = 4
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    """A word, a link or a run of marks. `key` is the case-folded form that tables list."""
+
+    form: str
+    key: str
+    flags: int
+    letters: int = 0
+    syllables: int = 0
+    zipf: float = FAMILIAR_ZIPF
+
+
+END_OF_BLOCK = Token("", "", BLOCK_END)
+
+
+class Tokeniser:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.lexicon = Lexicon(language)
+        self._syllables = SyllableCounter(language)
+        self._segmenter = HanSegmenter(language) if language.script == "han" else None
+        self._split = self._segmenter.split if self._segmenter else str.split
+        self._by_form = Memo(self._describe)
+        self._by_chunk = Memo(self._tokens_of)
+
+    def tokens(self, block: Block) -> Iterator[Token]:
+        chunks = self._split(prepared_text(block))
+        return chain.from_iterable(map(self._by_chunk.__getitem__, chunks))
+
+    def spans(self, block: Block) -> list[tuple[int, int]]:
+        """Where each of `tokens(block)` stands in the block's text."""
+        text = prepared_text(block)
+        located = (
+            self._segmenter.locate(text)
+            if self._segmenter
+            else ((chunk[0], range(*chunk.span())) for chunk in _CHUNK.finditer(text))
+        )
+        spans = []
+        for chunk, offsets in located:
+            if chunk.isascii() and chunk.isalpha():
+                spans.append((offsets[0], offsets[-1] + 1))
+            else:
+                spans += [(offsets[start], offsets[end - 1] + 1) for _, start, end in cut(chunk)]
+        return spans
+
+    def _tokens_of(self, chunk: str) -> tuple[Token, ...]:
+        return tuple(map(self._by_form.__getitem__, cut_forms(chunk)))
+
+    def _describe(self, form: str) -> Token:
+        if form[:1].isalnum():
+            return self._describe_word(form)
+        if form == CODE:
+            # An identifier is recognised, not read, so its length is no measure of effort.
+            size = (0, 0) if self._segmenter else (_CODE_LETTERS, 1)
+            return Token(form, form, WORD | NEUTRAL, *size)
+        if form == LINK:
+            return Token(form, form, 0)
+        stop, pause = bool(_STOPS.search(form)), bool(_PAUSES.search(form))
+        return Token(form, "", MARKS | STOP * stop | PAUSE * pause)
+
+    def _describe_word(self, form: str) -> Token:
+        key = form.casefold()
+        letters = len(form)
+        if not form.isalpha():
+            letters = len(_NOT_LETTERS.sub("", form))
+            key = key if form[0].isdigit() else _SILENT_MARKS.sub("", key)
+        if self._segmenter:
+            letters = count_han(form)
+        flags = WORD | CAPITALISED * form[0].isupper()
+        syllables = self._syllables.count(key)
+        if letters == 0 or (form[0].isdigit() and "-" not in form):
+            return Token(form, key, flags | NEUTRAL, letters, syllables)
+        return Token(form, key, flags, letters, syllables, self.lexicon.zipf(key))
+
+
+@cache
+def get_tokeniser(language: Language) -> Tokeniser:
+    return Tokeniser(language)
+
+
+def prepared_text(block: Block) -> str:
+    """The block's text at the same length, with no space left inside any one word."""
+    text = block.text
+    if block.code:
+        characters = list(text)
+        for start, end in block.code:
+            characters[start:end] = CODE * (end - start)
+        text = "".join(characters)
+    if ("\n" in text or "\r" in text) and ("-" in text or "\u00ad" in text):
+        text = _WRAPPED_WORD.sub(lambda gap: "\u2060" * len(gap[0]), text)
+    if "\u00a0" in text or "\u202f" in text or "\u2009" in text:
+        text = _DIGIT_GROUP.sub(",", text)
+    return text
