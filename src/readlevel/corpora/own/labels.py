@@ -48,8 +48,8 @@ def read_onto(
     _check_spelling(labels, levels or scale.labels)
     if levels is None and scale.is_numeric:
         return _scores(labels, scale)
-    own_levels = {key_of(level) for level in scale.labels}
-    if levels is None or {key_of(level) for level in levels} <= own_levels:
+    # Some of the scale's own levels, as given for training, say nothing new.
+    if levels is None or set(map(key_of, levels)) < set(map(key_of, scale.labels)):
         fix = "Correct the label, or list your names for these levels, in order, with --levels."
         return _positions(labels, scale.labels, fix)
     if not scale.is_numeric and len(levels) != len(scale.labels):

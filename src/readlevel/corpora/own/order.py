@@ -68,8 +68,16 @@ def _numbered_ranks(labels: Sequence[str]) -> list[tuple[float, float]] | None:
         elif match := _NUMBERED.fullmatch(plain(label)):
             low = 0.0 if match["low"] == "k" else float(match["low"])
             ranks.append((low, float(match["high"] or low)))
-            words = match["before"] and match["before"] + match["after"]
-            wordings.add(re.sub(r"[\W_]", "", words).removesuffix("s"))
+            wordings.add(_wording(match["before"], match["after"]))
         else:
             return None
     return ranks if len(wordings) == 1 else None
+
+
+def _wording(before: str, after: str) -> str:
+    """What must be the same around every label's number for the numbers to give the order."""
+    words = re.sub(r"[\W_]", "", before + after)
+    if not words:
+        # Bare marks change a number, as in (2) or 2- for minus two, so these match only their like.
+        return before + after
+    return words.removesuffix("s") if before else "any name after the number"

@@ -23,8 +23,9 @@ class Label(NamedTuple):
 
 
 def plain(text: str) -> str:
-    """Without the differences of case, width, dashes and outer spaces."""
-    return unicodedata.normalize("NFKC", text).translate(_DASHES).casefold().strip()
+    """Without the differences of case, width, dashes, outer spaces and spaces inside 1 200."""
+    text = unicodedata.normalize("NFKC", text).translate(_DASHES).casefold().strip()
+    return re.sub(r"(?<=\d) (?=\d{3}\b)", "", text)
 
 
 def is_missing(text: str) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from readlevel.core.errors import DataError, UsageError
+from readlevel.core.document import Document
+from readlevel.core.errors import DataError, TextError, UsageError
 from readlevel.core.scale import Scale
 from readlevel.corpora.own.entries import Entry, require_prose
 from readlevel.corpora.own.labels import Task, read_labels
@@ -32,7 +33,7 @@ def table_entries(
         )
     entries = [
         Entry(
-            parse(row.cells[texts]),
+            _document(row, texts),
             Label(row.cells[labels], row.where),
             row.cells[groups].strip() if groups else "",
         )
@@ -76,6 +77,13 @@ def _column(table: Table, name: str, option: str) -> str:
         return table.find_column(name)
     except DataError as error:
         raise DataError(f"{error} Name the right one with {option}.") from None
+
+
+def _document(row: Row, column: str) -> Document:
+    try:
+        return parse(row.cells[column])
+    except TextError as error:
+        raise DataError(f"{row.where}: {error}") from error
 
 
 def _sound_rows(table: Table, path: Path) -> list[Row]:

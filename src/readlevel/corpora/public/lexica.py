@@ -17,7 +17,7 @@ _MARKUP = [
     (r"\{\{.*?\}\}|Kategorie:.*", ""),
     # A formula comes twice: as its symbols, set far apart, and then as TeX.
     (r"[^\S\n]{8,}(?:\S{1,12}[^\S\n]{2,})*\{\\displaystyle.*?\}(?=\s\s)", " "),
-    (r"</?[a-z]+(?: [^<>]*)?>|''+", ""),
+    (r"</?[a-z]+(?: [^<>]*)?/?>|''+", ""),
     (r"\[https?://\S+ ([^\]]*)\]", r"\1"),
     (r"\[+[^\[\]|\n]{1,30}\||\w+\||\[\[|\]\]", ""),
     # Pronunciations: square brackets with a phonetic letter, and the brackets they leave empty.
