@@ -36,7 +36,12 @@ def parse(text: str, format: str = "txt") -> Document:
             "Split it into parts."
         )
     refuse_binary_text(text)
-    return Document(text, find_blocks(text))
+    try:
+        return Document(text, find_blocks(text))
+    except RecursionError:
+        raise TooLargeError(
+            "The markup is nested too deeply to read. Flatten it, or save it as plain text."
+        ) from None
 
 
 @cache

@@ -1,0 +1,61 @@
+"""Parsing an outline, and reading the prose off its tree."""
+
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from readlevel.core.document import Block
+from readlevel.readers.html.elements import BLOCK, CODE, EMBEDDED, NOT_PROSE
+from readlevel.readers.html.outline import Outline
+from readlevel.readers.pieces import BlockBuilder
+
+_TEXT = "-text"
+
+
+def read_outline(outline: Outline) -> list[Block]:
+    builder = BlockBuilder()
+    code_depth = 0
+    after_line_break = False
+    for tag, numbers, step in _walk(LexborHTMLParser(outline.markup).body):
+        if tag == _TEXT:
+            for number in numbers.split(",")[:-1]:
+                for piece in outline.texts[int(number)]:
+                    builder.add(piece, is_code=code_depth > 0)
+                    after_line_break = after_line_break and piece.text.isspace()
+        elif tag in BLOCK or (tag == "br" and after_line_break):
+            builder.end_block()
+        elif tag == "br":
+            builder.add_space("\n")
+            after_line_break = True
+        elif tag in EMBEDDED:
+            builder.add_space()
+        elif tag in CODE:
+            code_depth += step
+            if not code_depth:
+                builder.end_code()
+    return builder.finish()
+
+
+def _walk(body: LexborNode | None) -> Iterator[tuple[str, str, int]]:
+    """Each node's tag and text, with 1 on entering it, -1 on leaving, or 0 if it is not entered."""
+    parents: list[LexborNode] = []
+    node = body
+    while node is not None or parents:
+        if node is None:
+            node = parents.pop()
+            yield node.tag or "", "", -1
+        elif node.tag == _TEXT:
+            yield _TEXT, node.text_content or "", 0
+        elif node.first_child is None or _is_not_prose(node, parents):
+            yield node.tag or "", "", 0
+        else:
+            yield node.tag or "", "", 1
+            parents.append(node)
+            node = node.first_child
+            continue
+        node = node.next
+
+
+def _is_not_prose(node: LexborNode, parents: list[LexborNode]) -> bool:
+    is_footnote_mark = node.tag == "a" and parents[-1].tag == "sup"
+    return node.tag in NOT_PROSE or "hidden" in node.attrs or is_footnote_mark
