@@ -20,6 +20,8 @@ _RUNS = re.compile(r"[^\x00-\x7f]{1,40}")
 _MAX_RUNS = 400
 # One odd symbol in an English text is no reason to refuse it.
 _LOWEST_SCORE = -8
+_ENOUGH_CHARACTERS = 60
+_MIN_FREQUENT_SHARE = 0.1
 
 _USUAL_LETTERS = "äöüßéÄÖÜ"
 _LOAN_LETTERS = "àáâãåæçèêëíîïñóôøùúûœÉ"
@@ -97,8 +99,14 @@ def _western_character_score(before: str, character: str, after: str) -> float:
 
 
 def _chinese_score(text: str) -> float:
+    runs = _runs(text)
+    characters = "".join(run for _, run, _ in runs)
+    # Korean, Japanese and Russian bytes decode to real characters too, but not to frequent ones.
+    frequent = sum(character in _FREQUENT_HAN + "，、" for character in characters)
+    if len(characters) > _ENOUGH_CHARACTERS and frequent < _MIN_FREQUENT_SHARE * len(characters):
+        return -len(characters)
     score = 0.0
-    for before, run, after in _runs(text):
+    for before, run, after in runs:
         # An accent or a quotation mark, read together with the letter that follows it.
         if len(run) == 1 and run not in _CHINESE_MARKS and (before.isalpha() or after.isalpha()):
             score -= 2
@@ -115,4 +123,5 @@ def _chinese_character_score(character: str) -> float:
         return 0.5
     if b"\xa4\x40" <= character.encode("big5", "ignore") <= b"\xc6\x7e":
         return 0.5
-    return -1
+    is_full_width = "！" <= character <= "～"
+    return 0.5 if is_full_width else -1

@@ -36,6 +36,7 @@ class _Candidate:
     kind: str
     label: str
     paragraph: int
+    indent: int
     after_pause: bool
     is_date: bool
 
@@ -67,6 +68,7 @@ def _candidate(match: re.Match[str], paragraph_starts: Sequence[int]) -> _Candid
         kind,
         match[kind],
         paragraph,
+        indent=len(match[0].lstrip("\n\r\ufeff")) - (end - start),
         after_pause=not before.strip().strip("\ufeff") or bool(_CLOSED.search(before)),
         is_date=kind == "ordinal" and bool(_MONTH.match(text, end)),
     )
@@ -104,7 +106,9 @@ def _counting_runs(numbers: Sequence[_Candidate]) -> list[list[_Candidate]]:
         stack = waiting.get((number.kind, value))
         if value == 1 and (ones := waiting.get((number.kind, 2))):
             # Some writers number every item 1.
-            stack = ones if ones[-1][-1].paragraph == number.paragraph else None
+            last = ones[-1][-1]
+            is_sibling = (last.paragraph, last.indent) == (number.paragraph, number.indent)
+            stack = ones if is_sibling else None
         if stack and _continues(stack[-1][-1], number):
             run = stack.pop()
         elif number.after_pause or (value == 1 and not number.is_date):

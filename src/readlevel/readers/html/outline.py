@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from readlevel.core.errors import TooLargeError
-from readlevel.readers.html.elements import OPTIONAL_END, VOID
+from readlevel.readers.html.elements import BLOCK, OPTIONAL_END, VOID
 from readlevel.readers.pieces import Piece
 
 # The parser's time for each tag grows with the number of elements that are open.
@@ -37,6 +37,8 @@ class Outline:
         self._markup.append(f"<{name} hidden>" if hidden else f"<{name}>")
         if name in VOID:
             return
+        if name in OPTIONAL_END and name in BLOCK:
+            self._pop_inline()
         self._open.append(name)
         self._open_counts[name] += 1
         self._depth += name not in OPTIONAL_END
@@ -48,8 +50,22 @@ class Outline:
 
     def close(self, name: str) -> None:
         self._markup.append(f"</{name}>")
-        closed = None
-        while self._open_counts[name] and closed != name:
-            closed = self._open.pop()
-            self._open_counts[closed] -= 1
-            self._depth -= closed not in OPTIONAL_END
+        if not self._open_counts[name]:
+            return
+        if name in BLOCK and name != "p":
+            while self._pop() != name:
+                continue
+        else:
+            self._pop_inline(until=name)
+
+    def _pop_inline(self, until: str | None = None) -> None:
+        """Forget open elements as the parser does: never past a block that is still open."""
+        while self._open and (self._open[-1] == until or self._open[-1] not in BLOCK):
+            if self._pop() == until:
+                return
+
+    def _pop(self) -> str:
+        name = self._open.pop()
+        self._open_counts[name] -= 1
+        self._depth -= name not in OPTIONAL_END
+        return name

@@ -61,7 +61,7 @@ def _add_markup(markup: re.Match[str], outline: Outline, closed: set[str]) -> st
     name = (markup["name"] or "").lower()
     if not name or name in IGNORED:
         return None
-    # The outline's own numbers must stay readable to the parser, so nothing in it may be raw.
+    # A raw element would swallow the outline's tags. A template is as unseen, and does not.
     written = "template" if name in RAW else name if _PLAIN_NAME.fullmatch(name) else "span"
     if markup["closing"]:
         outline.close(written)
@@ -82,8 +82,8 @@ def _decode(excerpt: Excerpt, start: int, end: int) -> Iterator[Piece]:
         shown = unescape(entity[0])
         if shown != entity[0]:
             # Old entities need no semicolon, so letters after them may have matched too.
-            rest = len(shown) - 1 if shown[1:].isascii() and shown[1:] in entity[0] else 0
+            rest = len(shown[1:]) if entity[0].endswith(shown[1:]) else 0
             yield from excerpt.copy(start, entity.start())
-            start = entity.end() - max(rest, 0)
+            start = entity.end() - rest
             yield excerpt.replace(entity.start(), start, shown[: len(shown) - rest])
     yield from excerpt.copy(start, end)

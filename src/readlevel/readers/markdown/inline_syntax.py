@@ -37,7 +37,9 @@ _LINE_BREAKS = ("softbreak", "hardbreak")
 
 
 def add_inline(excerpt: Excerpt, outline: Outline, references: dict[str, Any]) -> None:
-    parser = _parser()
+    # Each bracket sets off a search for a link, which is slow where brackets are many.
+    may_link = "](" in excerpt.text or ("]" in excerpt.text and "references" in references)
+    parser = _parser(may_link)
     closed = closed_elements(excerpt.text)
     end = 0
     for token in parser.inline.parse(excerpt.text, parser, references, []):
@@ -73,7 +75,7 @@ def _find(token: Token, text: str, cursor: int) -> tuple[int, int]:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(with_links: bool) -> MarkdownIt:
     # Past this preset's nesting limit, inline markup is read as text: nothing is lost.
     parser = MarkdownIt("commonmark").enable("strikethrough")
     # Addresses must stay as they are written, and one that is refused would be read as prose.
@@ -85,7 +87,7 @@ def _parser() -> MarkdownIt:
     rules.at("image", _with_span(image))
     rules.at("link", _with_span(link))
     rules.after("backticks", "not_prose", _with_span(_not_prose))
-    return parser
+    return parser if with_links else parser.disable(["image", "link"])
 
 
 def _with_span(rule: Rule) -> Rule:

@@ -66,7 +66,7 @@ class _Paragraph:
 
     def _add_markup(self, markup: re.Match[str]) -> None:
         if markup["escaped"] and not markup["escaped"].isspace():
-            self._builder.add(self._excerpt.replace(*markup.span(), markup["escaped"]))
+            self._copy(*markup.span("escaped"))
         elif markup["literal"]:
             self._add_code(markup, markup["literal"])
         elif markup["emphasis"]:

@@ -35,8 +35,11 @@ def read_delimited(path: Path, requested_encoding: str | None) -> Table:
     }
     separator = max(samples, key=lambda separator: _fit(samples[separator]))
     sample = samples[separator]
-    if sample and len(sample[find_header(sample)].cells) == 1:
+    names = sample[find_header(sample)].cells if sample else ()
+    if len(names) == 1:
         separator = NO_SEPARATOR
+    elif all(name.startswith(" ") for name in names[1:]):
+        separator += " "
     return build_table(str(path), partial(read_records, separator), encoding.warnings)
 
 

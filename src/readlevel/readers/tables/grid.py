@@ -93,11 +93,17 @@ def build_table(name: str, read_records: Callable[[], Records], warnings: Sequen
                 )
             if error:
                 yield Row.broken(where, columns, error)
-            elif len(columns) == 1 or cells != header.cells:  # Joined files repeat their header.
-                padded = [*cells, *[""] * (width - len(cells))]
+            elif not _is_filler(cells, header):
+                # Fixed-width exports pad their cells with NULs.
+                padded = [cell.rstrip("\0") for cell in cells] + [""] * (width - len(cells))
                 yield Row(where, {column: padded[at] for column, at in positions.items()})
 
     return Table(name, columns, (*warnings, *_doubts(header, index), *renamed), read_rows)
+
+
+def _is_filler(cells: Sequence[str], header: Record) -> bool:
+    """Joined files repeat their header, and a table copied from a chat ends with a code fence."""
+    return cells == ["```"] or (len(cells) > 1 and cells == header.cells)
 
 
 def _doubts(header: Record, index: int) -> Iterator[str]:

@@ -12,7 +12,7 @@ from readlevel.core.errors import DataError, UnreadableError
 from readlevel.readers.decoding import Encoding
 from readlevel.readers.files import refuse_large_file
 from readlevel.readers.tables.lines import BAD_BYTE, BAD_BYTE_ERROR, encoding_of, read_lines
-from readlevel.readers.tables.table import Row, Table, fold
+from readlevel.readers.tables.table import TEXT_COLUMN, Row, Table, fold
 
 # A line's or an item's number, with its cells or else the reason why it has none.
 Entry = tuple[int, dict[str, str] | str]
@@ -46,11 +46,11 @@ def _has_an_object_a_line(path: Path, encoding: Encoding) -> bool:
     """People use both extensions for both layouts, so the content decides."""
     with closing(read_lines(path, encoding)) as lines:
         first = list(islice(filter(None, map(str.strip, lines)), 2))
+    if len(first) == 2 and first[0].endswith(("}", "]")):
+        return True
     if first and (first[0].startswith("[") or first[0] == "{"):
         return False
-    if path.suffix.lower() == ".json" and first:
-        return len(first) > 1 and first[0].endswith("}")
-    return True
+    return not first or path.suffix.lower() != ".json"
 
 
 def _read_lines(path: Path, encoding: Encoding) -> Entries:
@@ -79,12 +79,22 @@ def _read_items(path: Path, encoding: Encoding) -> list[object]:
         raise UnreadableError(
             f"The file is not valid JSON{line} ({_fault(error)}). Mend it, or export it again."
         ) from error
-    if isinstance(value, dict) and "text" not in map(fold, value):
-        # Exports often wrap the rows, as in {"data": [...]}.
-        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(lists) == 1:
-            return lists[0]
-    return value if isinstance(value, list) else [value]
+    return _unwrap(value)
+
+
+def _unwrap(value: object) -> list[object]:
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    # Exports often wrap the rows, as in {"data": [...]}.
+    lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(lists) == 1 and TEXT_COLUMN not in map(fold, value):
+        return lists[0]
+    if all(isinstance(cell, dict | list) for cell in value.values()):
+        raise UnreadableError(
+            'The JSON is not a list of rows. Write it as [{"text": "…"}, …], '
+            'which pandas does with orient="records".'
+        )
+    return [value]
 
 
 def _number_items(items: list[object]) -> Entries:
@@ -109,18 +119,21 @@ def _to_string(value: object) -> str:
     if value is None:
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = text.rstrip("\0")
     # Half an emoji, left by a cut in the wrong place, could not be written out again.
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def _find_columns(path: Path, entries: Iterable[Entry]) -> tuple[str, ...]:
-    columns: dict[str, None] = {}
+    columns: list[str] = []
+    known: set[str] = set()
     errors = []
     for number, cells in entries:
         if isinstance(cells, str):
             errors.append(f"{path}:{number}: {cells}")
         else:
-            columns.update(dict.fromkeys(cells))
+            columns += [key for key in cells if fold(key) not in known]
+            known.update(map(fold, cells))
     if not columns:
         empty = f'{path}: the table is empty. It needs objects such as {{"text": "…"}}.'
         raise DataError(errors[0] if errors else empty)

@@ -46,7 +46,10 @@ class _Lines:
 
 
 def split_records(numbered_lines: Iterator[Line], separator: str) -> Records:
-    """The records that are not wholly empty, each with the number of its first line."""
+    """The records that are not wholly empty, each with the number of its first line.
+
+    `separator` is one character, followed by a space if spaces after it are to be skipped.
+    """
     lines = _Lines(numbered_lines)
     width = 0
     doubtful_until = 0
@@ -67,7 +70,9 @@ def split_records(numbered_lines: Iterator[Line], separator: str) -> Records:
 
 def _parse(lines: _Lines, separator: str) -> Iterator[list[str] | None]:
     """The cells of each record, or None where its quoting is wrong."""
-    reader = csv.reader(lines, delimiter=separator, strict=True)
+    reader = csv.reader(
+        lines, delimiter=separator[0], skipinitialspace=separator[1:] == " ", strict=True
+    )
     while True:
         lines.taken.clear()
         # The limit is shared by the whole process, and the default is a mere 128 KB.

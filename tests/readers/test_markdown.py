@@ -1,0 +1,66 @@
+import pytest
+
+from readlevel.readers import parse
+
+
+@pytest.mark.parametrize(
+    ("source", "blocks"),
+    [
+        ("# One #\n\nTwo\n===\n\n1. Three\n   - Four", ["One", "Two", "Three", "Four"]),
+        ("> A *b*\n> **c** [d](e 'f') ~~g~~", ["A b\nc d g"]),
+        ("A [b][c] [d].\n\n[c]: /x\n[d]: /y", ["A b d."]),
+        ("caf&eacute; \\*a\\* <https://a.org/%41>", ["café *a* https://a.org/%41"]),
+        ("| a | b \\| c |\n|-|-|\n| d | |", ["a", "b | c", "d"]),
+        ("Term\n: Meaning\n\n    More", ["Term", "Meaning", "More"]),
+        ("A[^1].\n\n[^1]: Note\n\n    More", ["A.", "Note", "More"]),
+        ("It costs $5 or $10, so $5-$10.", ["It costs $5 or $10, so $5-$10."]),
+        ("---\n\nBetween rules.\n\n---\n", ["Between rules."]),
+        (":::tip[Be quick]\nBody\n:::", ["Be quick", "Body"]),
+        ('!!! note "Title"\n\n    Body\n\n\n    More\n\nEnd', ["Title", "Body", "More", "End"]),
+        ('=== "Linux"\n    Body', ["Linux", "Body"]),
+        ("```{note}\n:class: wide\nBody\n```\nEnd", ["Body", "End"]),
+        ("<details><summary>A</summary>\n\n*B*\n\n</details>", ["A", "B"]),
+        ("A<br>b <span hidden>c</span>d", ["A\nb d"]),
+        ("Set the <title> or <select> tag.\n\nEnd", ["Set the or tag.", "End"]),
+    ],
+)
+def test_prose_is_what_a_reader_sees(prose, source, blocks):
+    assert prose(source, "md") == blocks
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "---\ntitle: No\n---\nYes",
+        "\ufeff---\r\n# no\r\ntitle: No\r\n...\r\nYes",
+        '+++\ntitle = "No"\n+++\nYes',
+        "```py\nno\n```\nYes\n\n    no",
+        "<!-- no\n\nno -->\nYes <!-- no -->",
+        "<script>\nno\n\nno\n</script>\n\nYes",
+        "<div hidden>\n\nno\n\n</div>\n\nYes",
+        "- [x] Yes\n- [ ] ![no](no.png)",
+        "[![no](no.svg)](no) Yes :tada:",
+        "![no](data:text/plain,no) Yes",
+        "$$\nn\n- o\n\nno\n$$\nYes $n_o$",
+        ":::warning\nYes\n:::",
+        "> [!NOTE]\n> Yes",
+        "!!! note\n    Yes",
+        "## Yes {#no}",
+        "{% if no %}Yes {{ no_1 | no }}{{< no >}}",
+        "{% highlight c %}\nno\n\nno\n{% endhighlight %}\nYes",
+        "import No from './no';\n\n[TOC]\n\nYes",
+    ],
+)
+def test_what_is_not_prose_is_left_out(prose, source):
+    assert prose(source, "md") == ["Yes"]
+
+
+def test_inline_code_is_listed_and_maps_to_its_backticks():
+    (block,) = parse("Run `make\nall` or <kbd>Ctrl <b>C</b></kbd>.", "md").blocks
+    assert [block.text[start:end] for start, end in block.code] == ["make all", "Ctrl C"]
+    assert block.source_span(*block.code[0]) == (4, 14)
+
+
+def test_deep_lists_keep_their_prose(prose):
+    source = "".join(f"{'  ' * depth}- item\n" for depth in range(40)) + "\nEnd"
+    assert prose(source, "md") == ["item"] * 40 + ["End"]
