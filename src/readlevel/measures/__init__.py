@@ -1,0 +1,1 @@
+"""Formulas and features, from an Analysis."""

@@ -1,0 +1,1 @@
+"""Loading, predicting with and saving models."""

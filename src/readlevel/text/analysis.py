@@ -19,8 +19,9 @@ from readlevel.text.tokens import (
     BLOCK_END,
     CAPITALISED,
     END_OF_BLOCK,
+    MARKS,
     NEUTRAL,
-    PAUSE,
+    SEMICOLON,
     STOP,
     WORD,
     Token,
@@ -29,6 +30,9 @@ from readlevel.text.tokens import (
 
 # Raise this when a change to the rules or tables moves the features that a model reads.
 ANALYSIS_VERSION = 1
+
+_TITLE_SHARE = 0.75
+_NAME_ZIPF = 5.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +49,7 @@ class Analysis:
     vocabulary: Sequence[Token]
     word_ids: Ints
     flags: Ints
-    before_pause: Bools
+    marks_after: Ints
     known: Bools
     sentence_bounds: Ints
     document_bounds: Ints
@@ -61,19 +65,34 @@ class Analysis:
 
     @cached_property
     def zipf(self) -> Floats:
-        zipf = self._of_each_word("zipf")
-        return np.maximum(zipf, FAMILIAR_ZIPF, out=zipf, where=self.known)
+        return np.maximum(self.listed_zipf, FAMILIAR_ZIPF * self.known)
 
     @cached_property
     def neutral(self) -> Bools:
         return self.flags & NEUTRAL > 0
 
     @cached_property
-    def capitalised(self) -> Bools:
-        """Capitalised inside a sentence, where it was the writer's choice."""
+    def names(self) -> Bools:
+        """Words that their capital letter shows to be names, in a language where it does."""
+        if not self.language.capitals_mark_names:
+            return np.zeros(len(self.flags), bool)
         capitalised: Bools = self.flags & CAPITALISED > 0
+        # In a title, or a sentence in capitals, they show nothing.
+        is_title = self.sum_by_sentence(capitalised) > _TITLE_SHARE * self.sentence_words
         capitalised[self.sentence_bounds[:-1]] = False
-        return capitalised
+        return capitalised & ~np.repeat(is_title, self.sentence_words) & (self.zipf < _NAME_ZIPF)
+
+    @cached_property
+    def before_pause(self) -> Bools:
+        """Words before a comma or a like mark that divides their sentence."""
+        before: Bools = (self.marks_after > 0) & (self.marks_after <= SEMICOLON)
+        before[self.sentence_bounds[1:] - 1] = False
+        return before
+
+    @cached_property
+    def listed_zipf(self) -> Floats:
+        """Familiarity without the glossary."""
+        return self._of_each_word("zipf")
 
     @cached_property
     def sentence_words(self) -> Ints:
@@ -130,8 +149,8 @@ def analyse(
     is_bound[words_before[np.flatnonzero(flags & BLOCK_END)]] = True
     sentence_bounds = np.flatnonzero(is_bound)
 
-    before_pause = np.zeros(len(words) + 1, bool)
-    before_pause[words_before[np.flatnonzero(flags & PAUSE)]] = True
+    marks = np.fromiter(map(attrgetter("mark"), vocabulary), np.intp, len(vocabulary))[ids]
+    marks_after = _marks_after(marks, flags, words)
     word_ids = ids[words]
     return Analysis(
         language=language,
@@ -139,7 +158,7 @@ def analyse(
         vocabulary=vocabulary,
         word_ids=word_ids,
         flags=flags[words],
-        before_pause=(before_pause & ~is_bound)[1:],
+        marks_after=marks_after,
         known=(
             get_glossary(known_words, tokeniser).find(vocabulary, word_ids)
             if known_words
@@ -148,3 +167,11 @@ def analyse(
         sentence_bounds=sentence_bounds,
         document_bounds=np.searchsorted(sentence_bounds, words_before[document_ends]),
     )
+
+
+def _marks_after(marks: Ints, flags: Ints, words: Ints) -> Ints:
+    """The weightier mark of the two tokens after each word, where those are marks."""
+    marks, flags = np.append(marks, 0), np.append(flags, 0)
+    second = np.where(flags[words + 1] & MARKS, marks[words + 2], 0)
+    weightier: Ints = np.maximum(marks[words + 1], second)
+    return weightier

@@ -19,13 +19,18 @@ from readlevel.text.syllables import SyllableCounter
 WORD = 1
 MARKS = 2
 STOP = 4  # marks that may end a sentence
-PAUSE = 8  # marks that divide a sentence
-CAPITALISED = 16
-NEUTRAL = 32  # a word that says nothing of vocabulary: a number, code, Latin in Chinese
-BLOCK_END = 64
+CAPITALISED = 8
+NEUTRAL = 16  # a word that says nothing of vocabulary: a number, code, Latin in Chinese
+BLOCK_END = 32
+
+# The values of `Token.mark`. Quotes have none, since their style and use are typography.
+COMMA, BRACKET, DASH, COLON, SEMICOLON, LIST_COMMA, QUESTION, EXCLAMATION = range(1, 9)
+_MARKS = {
+    ",": COMMA, "(": BRACKET, "—": DASH, "–": DASH, "―": DASH, "--": DASH, " - ": DASH,
+    ":": COLON, ";": SEMICOLON, "、": LIST_COMMA, "?": QUESTION, "!": EXCLAMATION,
+}  # fmt: skip
 
 _STOPS = re.compile("[.!?。]")
-_PAUSES = re.compile("[,;:(—–―]|--|^ - $")
 _SILENT_MARKS = re.compile("[·*:_]|/-")
 _NOT_LETTERS = re.compile(r"[\W_]")
 _CHUNK = re.compile(r"\S+")
@@ -46,6 +51,7 @@ class Token:
     letters: int = 0
     syllables: int = 0
     zipf: float = FAMILIAR_ZIPF
+    mark: int = 0
 
 
 END_OF_BLOCK = Token("", "", BLOCK_END)
@@ -93,8 +99,8 @@ class Tokeniser:
             return Token(form, form, WORD | NEUTRAL, *size)
         if form == LINK:
             return Token(form, form, 0)
-        stop, pause = bool(_STOPS.search(form)), bool(_PAUSES.search(form))
-        return Token(form, "", MARKS | STOP * stop | PAUSE * pause)
+        mark = max((kind for sign, kind in _MARKS.items() if sign in form), default=0)
+        return Token(form, "", MARKS | STOP * bool(_STOPS.search(form)), mark=mark)
 
     def _describe_word(self, form: str) -> Token:
         key = form.casefold()

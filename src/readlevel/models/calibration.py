@@ -1,0 +1,140 @@
+"""From a model's latent score to a difficulty, and to levels with their uncertainty."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from readlevel.core.arrays import Floats
+from readlevel.core.scale import Scale
+from readlevel.models.contract import Estimates, Prediction
+
+# A text of fewer words is very short: its report says so, and its interval keeps its full width
+# at the ends of a scale.
+SHORT_TEXT_WORDS = 30
+
+# The number of words at which chance in the sample adds as much variance as the model's error.
+TEXT_NOISE_WORDS = 40.0
+SENTENCE_NOISE_WORDS = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Curve:
+    """Straight lines through the points, and onward past both ends. `xs` rise."""
+
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+
+    def __call__(self, x: Floats) -> Floats:
+        xs, ys = self.xs, self.ys
+        slope = (ys[-1] - ys[0]) / (xs[-1] - xs[0])
+        y: Floats = np.interp(x, xs, ys) + slope * (x - np.clip(x, xs[0], xs[-1]))
+        return y
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Curve":
+        return cls(tuple(map(float, data["xs"])), tuple(map(float, data["ys"])))
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """Half the 80% interval, and the deviation of the probabilities, for endless text."""
+
+    half_width: float
+    deviation: float
+    noise_words: float
+
+    def at(self, words: Floats) -> Floats:
+        """(rows, 2): the half width and the deviation at each number of words."""
+        return np.outer(widening(words, self.noise_words), (self.half_width, self.deviation))
+
+
+@dataclass(frozen=True, slots=True)
+class ScaleLink:
+    """One scale: its curve from the latent score, and its spread for each kind of row."""
+
+    scale: Scale
+    curve: Curve
+    text: Spread
+    sentence: Spread
+
+    def estimate(self, latent: Floats, words: Floats, single: Floats, *, whole: bool) -> Estimates:
+        scale = self.scale
+        position = self.curve(latent)
+        spreads = self.text.at(words) + single[:, None] * (
+            self.sentence.at(words) - self.text.at(words)
+        )
+        values = np.clip(position, scale.low, scale.high)
+        lows, highs = interval(values, spreads[:, 0], scale, whole & (words < SHORT_TEXT_WORDS))
+        chances = None if scale.is_numeric else probabilities(position, spreads[:, 1], scale)
+        return Estimates(scale, values, lows, highs, chances)
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "ScaleLink":
+        scale = Scale(**data["scale"] | {"labels": tuple(data["scale"]["labels"])})
+        spreads = (Spread(**data[unit]) for unit in ("text", "sentence"))
+        return cls(scale, Curve.from_data(data["curve"]), *spreads)
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """Every scale is a function of the one latent score, so no level contradicts the difficulty.
+
+    A sentence's level and a text's are different things. Where both were rated on one scale,
+    `sentence_curve` moves a sentence's score to that of a text of the same level.
+    """
+
+    centre: float
+    width: float
+    sentence_curve: Curve
+    links: tuple[ScaleLink, ...]
+
+    def predict(self, scores: Floats, words: Floats, single: Floats, *, whole: bool) -> Prediction:
+        """`single` is 1 for a row of one sentence, and falls to 0 as the row becomes a text.
+
+        `whole` is true where each row is all that the user gave.
+        """
+        latent = to_latent(scores, single, self.sentence_curve)
+        difficulty = 50 + 50 * np.tanh((latent - self.centre) / self.width)
+        return Prediction(
+            difficulty,
+            {link.scale.name: link.estimate(latent, words, single, whole=whole) for link in self.links},
+        )
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Calibration":
+        return cls(
+            float(data["centre"]),
+            float(data["width"]),
+            Curve.from_data(data["sentence_curve"]),
+            tuple(map(ScaleLink.from_data, data["links"])),
+        )
+
+
+def to_latent(scores: Floats, single: Floats, sentence_curve: Curve) -> Floats:
+    return scores + single * (sentence_curve(scores) - scores)
+
+
+def widening(words: Floats, noise_words: float) -> Floats:
+    factor: Floats = np.sqrt(1 + noise_words / words)
+    return factor
+
+
+def interval(
+    values: Floats, half_widths: Floats, scale: Scale, keep_width: np.ndarray
+) -> tuple[Floats, Floats]:
+    """Cut off at the ends of the scale, or moved inward in the rows of `keep_width`."""
+    lows, highs = values - half_widths, values + half_widths
+    shift = (np.maximum(scale.low - lows, 0) - np.maximum(highs - scale.high, 0)) * keep_width
+    return np.maximum(lows + np.minimum(shift, 0), scale.low), np.minimum(
+        highs + np.maximum(shift, 0), scale.high
+    )
+
+
+def probabilities(positions: Floats, deviations: Floats, scale: Scale) -> Floats:
+    """A bell over the levels, so the likeliest level is always the nearest to the value."""
+    levels = np.arange(scale.low, scale.high + 1)
+    centres = np.clip(positions, scale.low - 1, scale.high + 1)
+    logits = -0.5 * ((levels - centres[:, None]) / deviations[:, None]) ** 2
+    weights: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)

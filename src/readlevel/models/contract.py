@@ -1,0 +1,72 @@
+"""What every kind of model promises."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from readlevel.core.arrays import Floats
+from readlevel.core.scale import Scale
+from readlevel.text.analysis import Analysis
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    """`terms` says what the training data allows; `commercial_use` is None where it is unknown."""
+
+    name: str
+    version: str
+    language: str
+    analysis_version: int
+    terms: str
+    commercial_use: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class Estimates:
+    """Places on one scale, with 80% intervals. `probabilities` is (rows, levels), or None."""
+
+    scale: Scale
+    values: Floats
+    lows: Floats
+    highs: Floats
+    probabilities: Floats | None
+
+    @property
+    def positions(self) -> Floats:
+        """The nearest whole level of each value."""
+        return np.floor(self.values + 0.5)
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """`difficulty` runs from 0 to 100, and fixes the value on each scale."""
+
+    difficulty: Floats
+    levels: Mapping[str, Estimates]
+
+
+class Model(Protocol):
+    """Scores an analysis whose documents each have a word.
+
+    No score depends on the other documents in the analysis.
+    """
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def info(self) -> ModelInfo: ...
+
+    @property
+    def scales(self) -> tuple[Scale, ...]: ...
+
+    def predict(self, analysis: Analysis) -> Prediction:
+        """One row a document."""
+
+    def predict_sentences(self, analysis: Analysis) -> Prediction:
+        """One row a sentence."""
+
+    def to_data(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """The settings and the tensors that a saved model holds."""

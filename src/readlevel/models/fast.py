@@ -1,0 +1,142 @@
+"""The fast model: linear in surface, frequency and hashed n-gram features.
+
+It has two heads. N-grams say much about a whole text and little about a few words, so the text
+head leans on them, and the short head leans on length and frequency. A row's score moves from the
+short head to the text head as its vocabulary grows.
+"""
+
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from readlevel.core.arrays import Floats, Ints
+from readlevel.core.errors import ModelError
+from readlevel.core.scale import Scale
+from readlevel.measures.ngrams import BUCKETS, ngram_features, row_shares, weigh_ngrams
+from readlevel.measures.surface import LONGEST_SENTENCE, surface_features
+from readlevel.models.calibration import Calibration
+from readlevel.models.contract import ModelInfo, Prediction
+from readlevel.text.analysis import Analysis
+
+_HEADS = ("short", "text")
+# In distinct words beyond the longest sentence: where the two heads weigh the same, and where a
+# row is half sentence and half text.
+_EVEN_HEADS = 30.0
+_HALF_TEXT = 6.0
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    surface: Floats
+    ngrams: np.ndarray
+    intercept: float
+
+    def scaled(self, slope: float, shift: float) -> "Head":
+        return Head(self.surface * slope, self.ngrams * slope, self.intercept * slope + shift)
+
+
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """How much text each row is. Only `words` changes when a text is repeated."""
+
+    words: Floats
+    beyond_sentence: Floats
+
+    @classmethod
+    def of_documents(cls, analysis: Analysis, distinct_words: Ints) -> "Extent":
+        longest = np.maximum.reduceat(analysis.sentence_words, analysis.document_bounds[:-1])
+        beyond = np.maximum(distinct_words - np.minimum(longest, LONGEST_SENTENCE), 0.0)
+        return cls(analysis.document_words.astype(np.float64), beyond)
+
+    @property
+    def single(self) -> Floats:
+        return 1 / (1 + (self.beyond_sentence / _HALF_TEXT) ** 2)
+
+    def blend(self, short: Floats, text: Floats) -> Floats:
+        return text + (short - text) / (1 + (self.beyond_sentence / _EVEN_HEADS) ** 2)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FastModel:
+    kind: ClassVar[str] = "fast"
+
+    info: ModelInfo
+    feature_names: tuple[str, ...]
+    short: Head
+    text: Head
+    calibration: Calibration
+
+    def __repr__(self) -> str:
+        return f"<readlevel model {self.info.name} {self.info.version}>"
+
+    @property
+    def scales(self) -> tuple[Scale, ...]:
+        return tuple(link.scale for link in self.calibration.links)
+
+    def predict(self, analysis: Analysis) -> Prediction:
+        surface = self._surface(analysis, "documents")
+        ngrams = ngram_features(analysis)
+        bounds = analysis.sentence_bounds[analysis.document_bounds]
+        shares = row_shares(ngrams, bounds)
+        short, text = (
+            _score(head, surface) + weigh_ngrams(ngrams, shares, bounds, head.ngrams)
+            for head in (self.short, self.text)
+        )
+        extent = Extent.of_documents(analysis, shares.distinct_words)
+        return self.calibration.predict(
+            extent.blend(short, text), extent.words, extent.single, whole=True
+        )
+
+    def predict_sentences(self, analysis: Analysis) -> Prediction:
+        ngrams = ngram_features(analysis)
+        bounds = analysis.sentence_bounds
+        scores = _score(self.short, self._surface(analysis, "sentences"))
+        scores += weigh_ngrams(ngrams, row_shares(ngrams, bounds), bounds, self.short.ngrams)
+        words = analysis.sentence_words.astype(np.float64)
+        return self.calibration.predict(scores, words, np.ones(len(words)), whole=False)
+
+    def to_data(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        heads = dict(zip(_HEADS, (self.short, self.text), strict=True))
+        settings = {
+            "heads": {
+                name: {
+                    "intercept": head.intercept,
+                    "weights": dict(zip(self.feature_names, head.surface.tolist(), strict=True)),
+                }
+                for name, head in heads.items()
+            },
+            "calibration": asdict(self.calibration),
+        }
+        return settings, {name: head.ngrams.astype(np.float16) for name, head in heads.items()}
+
+    @classmethod
+    def from_data(
+        cls, info: ModelInfo, settings: dict[str, Any], tensors: dict[str, np.ndarray]
+    ) -> "FastModel":
+        names = tuple(settings["heads"]["short"]["weights"])
+        heads = []
+        for name in _HEADS:
+            stored = settings["heads"][name]
+            surface = np.array([stored["weights"][feature] for feature in names], np.float64)
+            ngrams = tensors[name].astype(np.float32)
+            if ngrams.shape != (BUCKETS,) or not np.isfinite(ngrams.sum() + surface.sum()):
+                raise ValueError(f"the weights of the {name} head are not {BUCKETS} numbers")
+            heads.append(Head(surface, ngrams, float(stored["intercept"])))
+        return cls(info, names, heads[0], heads[1], Calibration.from_data(settings["calibration"]))
+
+    def _surface(self, analysis: Analysis, rows: str) -> Floats:
+        features = surface_features(analysis)
+        if unknown := set(self.feature_names) - set(features.names):
+            raise ModelError(
+                f"{self.info.name} reads features that this readlevel lacks "
+                f"({', '.join(sorted(unknown))}). Upgrade readlevel, or train the model again."
+            )
+        matrix: Floats = getattr(features, rows)
+        return matrix[:, [features.names.index(name) for name in self.feature_names]]
+
+
+def _score(head: Head, surface: Floats) -> Floats:
+    # A matrix product would round differently with the size of the batch.
+    scores: Floats = (surface * head.surface).sum(axis=1) + head.intercept
+    return scores
