@@ -14,7 +14,7 @@ CODE = "\ufdd0"
 # Stands in for every emoji and sign.
 SYMBOL = "☺"
 
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+INVISIBLE_PATTERN = re.compile(f"[{INVISIBLE}]")
 _HAN = re.compile(f"[{HAN}]")
 _PLAIN_FORMS = {
     **dict.fromkeys("“”„‟«»「」『』〝〞＂", '"'),
@@ -60,7 +60,7 @@ def normalise(text: str) -> tuple[str, list[int] | None]:
 def _plain_form(character: str) -> str:
     if character in _PLAIN_FORMS:
         return _PLAIN_FORMS[character]
-    if _INVISIBLE.match(character):
+    if INVISIBLE_PATTERN.match(character):
         return ""
     # Normalising would turn symbols such as ™, ℃ and ① into letters and digits.
     if unicodedata.category(character) in ("So", "Sk") or "①" <= character <= "⓿":

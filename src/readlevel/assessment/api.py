@@ -1,0 +1,75 @@
+"""The library's functions for assessing strings."""
+
+from collections.abc import Iterable, Iterator
+
+from readlevel.assessment.assessor import Assessor, Item, ModelChoice
+from readlevel.assessment.report import Report
+from readlevel.assessment.scoring import all_sentences
+from readlevel.core.document import Document
+from readlevel.core.errors import EmptyTextError, TextError, UnreadableError, UsageError
+from readlevel.readers.formats import parse
+
+
+def assess(
+    text: str,
+    lang: str | None = None,
+    model: ModelChoice = None,
+    *,
+    sentences: bool = False,
+    known_words: Iterable[str] = (),
+    format: str = "text",
+) -> Report:
+    """How hard `text` is. Raises a ReadlevelError if it cannot be scored.
+
+    `lang` ("en", "de" or "zh") overrules detection. `model` is a bundled model's name, a trained
+    model's folder or the result of `load`. `sentences` adds a score and reasons for each sentence.
+    `known_words` never count as rare. `format` is "text", "markdown", "html" or "rst".
+    """
+    return _assessor(lang, model, sentences, known_words).report(_read(text, format))
+
+
+def assess_many(
+    texts: Iterable[str],
+    lang: str | None = None,
+    model: ModelChoice = None,
+    *,
+    sentences: bool = False,
+    known_words: Iterable[str] = (),
+    format: str = "text",
+) -> Iterator[Report]:
+    """A report for each text, lazily and in order, and far faster than a loop over `assess`.
+
+    A text that cannot be scored gets a report with its `status` and `message`.
+    """
+    if isinstance(texts, str | bytes):
+        raise UsageError("assess_many takes a list of texts. For one text, use assess.")
+    assessor = _assessor(lang, model, sentences, known_words)
+    return assessor.reports(_item(text, format) for text in texts)
+
+
+def _assessor(
+    lang: str | None, model: ModelChoice, sentences: bool, known_words: Iterable[str]
+) -> Assessor:
+    if isinstance(known_words, str):
+        raise UsageError("known_words takes a list of words or terms, not one string.")
+    choice = all_sentences if sentences else None
+    return Assessor(lang, model, sentences=choice, known_words=known_words)
+
+
+def _item(text: object, format: str) -> Item:
+    try:
+        return Item(_read(text, format))
+    except TextError as error:
+        return Item(error)
+
+
+def _read(text: object, format: str) -> Document:
+    if isinstance(text, str):
+        return parse(text, format)
+    # A data frame holds None or NaN for an empty cell.
+    if text is None or (isinstance(text, float) and text != text):
+        raise EmptyTextError(f"The text is missing ({text}). Give a string.")
+    raise UnreadableError(
+        f"The text is of type {type(text).__name__}. Give a string: read a file or decode "
+        "bytes first."
+    )

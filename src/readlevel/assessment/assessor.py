@@ -1,0 +1,115 @@
+"""Documents of any language to reports, in order and in batches."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from readlevel.assessment.report import Report
+from readlevel.assessment.scoring import SentenceChoice, score
+from readlevel.core.document import Document
+from readlevel.core.errors import TextError, UnsupportedLanguageError, UsageError
+from readlevel.models.contract import Model
+from readlevel.models.store import default_model, load
+from readlevel.text.analysis import analyse
+from readlevel.text.detection import Detection, detect
+from readlevel.text.language import Language, get_language
+
+ModelChoice = Model | str | os.PathLike[str] | None
+
+# Batches double up to these sizes, so the first report comes at once and the rest come fast.
+_MOST_BATCH_ITEMS = 1024
+_MOST_BATCH_CHARACTERS = 400_000
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A document to assess, or the error that reading it gave."""
+
+    content: Document | TextError
+    source: str | None = None
+    id: str | None = None
+
+
+class Assessor:
+    """Without a `model`, each text gets the bundled one for its language."""
+
+    def __init__(
+        self,
+        lang: str | None = None,
+        model: ModelChoice = None,
+        *,
+        sentences: SentenceChoice | None = None,
+        known_words: Iterable[str] = (),
+    ) -> None:
+        self._language = None if lang is None else get_language(lang)
+        self._model = load(model) if isinstance(model, str | os.PathLike) else model
+        self._sentences = sentences
+        self._known_words = frozenset(known_words)
+        if self._model and self._language and self._model.info.language != self._language.code:
+            raise UsageError(
+                f"{_what_it_reads(self._model)}, not {self._language.name}. "
+                "Choose another model, or leave the language out."
+            )
+
+    def model_for(self, language: str) -> Model:
+        return self._model or default_model(language)
+
+    def report(self, document: Document, source: str | None = None) -> Report:
+        """Raises a TextError where `reports` would give a report with its status."""
+        return self._score([(Item(document, source), document, self._detect(document))])[0]
+
+    def reports(self, items: Iterable[Item]) -> Iterator[Report]:
+        batch: list[Item] = []
+        most_items, characters = 1, 0
+        for item in items:
+            batch.append(item)
+            characters += len(item.content.source) if isinstance(item.content, Document) else 0
+            if len(batch) >= most_items or characters >= _MOST_BATCH_CHARACTERS:
+                yield from self._assess_batch(batch)
+                batch, most_items, characters = [], min(2 * most_items, _MOST_BATCH_ITEMS), 0
+        yield from self._assess_batch(batch)
+
+    def _assess_batch(self, batch: list[Item]) -> list[Report]:
+        reports: dict[int, Report] = {}
+        by_language: dict[Language, dict[int, tuple[Item, Document, Detection]]] = defaultdict(dict)
+        for place, item in enumerate(batch):
+            if isinstance(item.content, TextError):
+                reports[place] = _failure(item, item.content)
+                continue
+            try:
+                detection = self._detect(item.content)
+            except TextError as error:
+                reports[place] = _failure(item, error)
+            else:
+                by_language[detection.language][place] = (item, item.content, detection)
+        for readable in by_language.values():
+            reports.update(zip(readable, self._score(list(readable.values())), strict=True))
+        return [reports[place] for place in range(len(batch))]
+
+    def _detect(self, document: Document) -> Detection:
+        detection = detect(document, self._language)
+        found = detection.language
+        if self._model and self._model.info.language != found.code:
+            raise UnsupportedLanguageError(
+                f"{_what_it_reads(self._model)}, and this text looks like {found.name}. Choose a "
+                f"model for {found.name}, or overrule that with --lang {self._model.info.language}."
+            )
+        return detection
+
+    def _score(self, readable: list[tuple[Item, Document, Detection]]) -> list[Report]:
+        language = readable[0][2].language
+        analysis = analyse([document for _, document, _ in readable], language, self._known_words)
+        reports = score(analysis, self.model_for(language.code), self._sentences)
+        for report, (item, document, detection) in zip(reports, readable, strict=True):
+            report.source, report.id = item.source, item.id
+            report.warnings[:0] = filter(None, [*document.warnings, detection.warning])
+        return reports
+
+
+def _failure(item: Item, error: TextError) -> Report:
+    return Report(source=item.source, id=item.id, status=error.status, message=str(error))
+
+
+def _what_it_reads(model: Model) -> str:
+    return f"The model {model.info.name} reads {get_language(model.info.language).name}"

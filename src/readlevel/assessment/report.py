@@ -1,0 +1,111 @@
+"""The result for one text. Every output format is made from it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from readlevel.core.errors import Status
+
+SCHEMA = 1
+
+
+@dataclass(slots=True)
+class Level:
+    """A place on one scale, with an 80% interval.
+
+    `value` is a position counted from 1. On a numeric scale it is the score itself, `label` is
+    that score rounded, and there are no probabilities.
+    """
+
+    label: str
+    value: float
+    interval: tuple[float, float]
+    probabilities: dict[str, float] | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "value": self.value,
+            "interval": list(self.interval),
+            "probabilities": self.probabilities and dict(self.probabilities),
+        }
+
+
+@dataclass(slots=True)
+class Reason:
+    """Something that makes a sentence hard. `start` and `end` are its place in the source."""
+
+    kind: str
+    message: str
+    start: int
+    end: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"kind": self.kind, "message": self.message, "start": self.start, "end": self.end}
+
+
+@dataclass(slots=True)
+class SentenceReport:
+    """`text` is the prose without markup. `start` and `end` count code points in the source."""
+
+    text: str
+    start: int
+    end: int
+    line: int
+    page: int | None
+    difficulty: float
+    levels: dict[str, Level]
+    reasons: list[Reason]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "start": self.start,
+            "end": self.end,
+            "line": self.line,
+            "page": self.page,
+            "difficulty": self.difficulty,
+            "levels": {name: level.to_dict() for name, level in self.levels.items()},
+            "reasons": [reason.to_dict() for reason in self.reasons],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class ModelName:
+    name: str
+    version: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Report:
+    """Unless `status` is "ok", `message` names the cause and there is no score."""
+
+    source: str | None = None
+    id: str | None = None
+    status: Status = "ok"
+    message: str | None = None
+    language: str | None = None
+    model: ModelName | None = None
+    difficulty: float | None = None
+    levels: dict[str, Level] = field(default_factory=dict)
+    counts: dict[str, int] = field(default_factory=dict)
+    formulas: dict[str, float] = field(default_factory=dict)
+    sentences: list[SentenceReport] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The report as JSON data."""
+        return {
+            "schema": SCHEMA,
+            "source": self.source,
+            "id": self.id,
+            "status": self.status,
+            "message": self.message,
+            "language": self.language,
+            "model": self.model and {"name": self.model.name, "version": self.model.version},
+            "difficulty": self.difficulty,
+            "levels": {name: level.to_dict() for name, level in self.levels.items()},
+            "counts": dict(self.counts),
+            "formulas": dict(self.formulas),
+            "sentences": [sentence.to_dict() for sentence in self.sentences],
+            "warnings": list(self.warnings),
+        }

@@ -1,0 +1,104 @@
+"""Reports for documents whose language and model are settled."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from readlevel.assessment.levels import DECIMALS, scores_of
+from readlevel.assessment.reasons import ReasonFinder
+from readlevel.assessment.report import ModelName, Report, SentenceReport
+from readlevel.core.arrays import Bools
+from readlevel.measures.counts import count
+from readlevel.measures.formulas import compute_formulas
+from readlevel.models.calibration import SHORT_TEXT_WORDS
+from readlevel.models.contract import Model, Prediction
+from readlevel.text.analysis import ANALYSIS_VERSION, Analysis
+from readlevel.text.spans import locate_sentences
+
+# Picks the sentences that reports list, given the scores of all of them.
+SentenceChoice = Callable[[Prediction], Bools]
+
+_COUNTS = ("sentences", "words", "syllables", "characters")
+# Prose has no sentences this long on average. A word list or a transcript without stops has.
+_UNPUNCTUATED_WORDS = 120
+
+
+def all_sentences(prediction: Prediction) -> Bools:
+    return np.ones(len(prediction.difficulty), bool)
+
+
+def score(analysis: Analysis, model: Model, choice: SentenceChoice | None) -> list[Report]:
+    """One report for each document, all of which have a word."""
+    counts = count(analysis)
+    formulas = compute_formulas(counts, analysis.language.code)
+    rows = np.arange(len(analysis.documents))
+    count_rows = np.column_stack([getattr(counts, name) for name in _COUNTS]).astype(int).tolist()
+    formula_rows = np.array(list(formulas.values())).reshape(-1, len(rows)).T.round(DECIMALS)
+    name = ModelName(model.info.name, model.info.version)
+    reports = []
+    for (difficulty, levels), of_counts, of_formulas in zip(
+        scores_of(model.predict(analysis), rows), count_rows, formula_rows.tolist(), strict=True
+    ):
+        report = Report(
+            language=analysis.language.code,
+            model=name,
+            difficulty=difficulty,
+            levels=levels,
+            counts=dict(zip(_COUNTS, of_counts, strict=True)),
+            formulas=dict(zip(formulas, of_formulas, strict=True)),
+        )
+        report.warnings += _cautions(report.counts["words"], report.counts["sentences"], model)
+        reports.append(report)
+    if choice:
+        _add_sentences(reports, analysis, model.predict_sentences(analysis), choice)
+    return reports
+
+
+def _cautions(words: int, sentences: int, model: Model) -> Iterator[str]:
+    if words < SHORT_TEXT_WORDS:
+        yield (
+            f"The text is very short ({words} word{'s' * (words != 1)}), so its level is "
+            "uncertain and its interval is wider. Use 100 words or more for a firm result."
+        )
+    if words > _UNPUNCTUATED_WORDS * sentences:
+        yield (
+            f"The sentences average {words // sentences:,} words. If full stops are missing, "
+            "the text scores as harder than it is; add them, or a blank line after each item."
+        )
+    if model.info.analysis_version != ANALYSIS_VERSION:
+        yield (
+            f"{model.info.name} was trained when readlevel counted text differently, so its "
+            "scores may have shifted. Train it again."
+        )
+
+
+def _add_sentences(
+    reports: list[Report], analysis: Analysis, prediction: Prediction, choice: SentenceChoice
+) -> None:
+    numbers = np.flatnonzero(choice(prediction))
+    if not len(numbers):
+        return
+    finder = ReasonFinder(analysis)
+    located_in, located, first = -1, [], 0
+    for number, owner, (difficulty, levels) in zip(
+        numbers.tolist(),
+        analysis.sentence_documents[numbers].tolist(),
+        scores_of(prediction, numbers),
+        strict=True,
+    ):
+        if owner != located_in:
+            located_in, first = owner, int(analysis.document_bounds[owner])
+            located = locate_sentences(analysis.documents[owner], analysis.language)
+        sentence = located[number - first]
+        reports[owner].sentences.append(
+            SentenceReport(
+                text=sentence.text,
+                start=sentence.start,
+                end=sentence.end,
+                line=sentence.line,
+                page=None,
+                difficulty=difficulty,
+                levels=levels,
+                reasons=finder.reasons(number, sentence, difficulty),
+            )
+        )

@@ -1,0 +1,1 @@
+"""Ordinal losses for torch."""
