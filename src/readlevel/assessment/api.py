@@ -17,13 +17,13 @@ def assess(
     *,
     sentences: bool = False,
     known_words: Iterable[str] = (),
-    format: str = "text",
+    format: str = "txt",
 ) -> Report:
     """How hard `text` is. Raises a ReadlevelError if it cannot be scored.
 
     `lang` ("en", "de" or "zh") overrules detection. `model` is a bundled model's name, a trained
     model's folder or the result of `load`. `sentences` adds a score and reasons for each sentence.
-    `known_words` never count as rare. `format` is "text", "markdown", "html" or "rst".
+    `known_words` never count as rare. `format` is "txt", "md", "html" or "rst".
     """
     return _assessor(lang, model, sentences, known_words).report(_read(text, format))
 
@@ -35,7 +35,7 @@ def assess_many(
     *,
     sentences: bool = False,
     known_words: Iterable[str] = (),
-    format: str = "text",
+    format: str = "txt",
 ) -> Iterator[Report]:
     """A report for each text, lazily and in order, and far faster than a loop over `assess`.
 

@@ -134,7 +134,9 @@ def _pack(*parts: str) -> bytes:
 
 
 def _hash_latin(key: str) -> bytes:
-    return _pack(f" {key}", f"<{key[:3]}", f"[{key[:5]}", f"{key[-2:]}>", f"{key[-3:]}]", f"{key[-4:]})")
+    return _pack(
+        f" {key}", f"<{key[:3]}", f"[{key[:5]}", f"{key[-2:]}>", f"{key[-3:]}]", f"{key[-4:]})"
+    )
 
 
 def _hash_han(key: str) -> bytes:

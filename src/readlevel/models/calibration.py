@@ -98,7 +98,10 @@ class Calibration:
         difficulty = 50 + 50 * np.tanh((latent - self.centre) / self.width)
         return Prediction(
             difficulty,
-            {link.scale.name: link.estimate(latent, words, single, whole=whole) for link in self.links},
+            {
+                link.scale.name: link.estimate(latent, words, single, whole=whole)
+                for link in self.links
+            },
         )
 
     @classmethod

@@ -133,7 +133,9 @@ class _Problem:
         dense = parameters[self.dense_part] * self.step / self.deviations
         hashed = parameters[self.hashed_part]
         intercept = -float(self.dense_means @ dense + self.hashed_means @ hashed)
-        return OrdinalFit(dense, hashed * self.hashed_steps, intercept, self._thresholds(parameters))
+        return OrdinalFit(
+            dense, hashed * self.hashed_steps, intercept, self._thresholds(parameters)
+        )
 
     def _thresholds(self, parameters: Floats) -> list[Floats]:
         gaps = parameters[self.threshold_part] * self.step
