@@ -1,0 +1,1 @@
+"""Reports, comparisons and findings as text for terminals, programs and browsers."""

@@ -1,5 +1,6 @@
 """Words that the readers already know, however rare they are elsewhere."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -8,6 +9,23 @@ import numpy as np
 from readlevel.core.arrays import Bools, Ints
 from readlevel.core.document import Block
 from readlevel.text.tokens import WORD, Token, Tokeniser
+
+_BESIDE_TERMS = re.compile(
+    r"""
+      ^\s*(?:[-*•]|\d+[.)])\s+         # a list marker
+    | (?:^|\s)\#.*                     # a comment
+    | (?<=\S)(?:\t|:\s|：|\s[-–—=]\s).*  # a definition
+    """,
+    re.VERBOSE,
+)
+_BETWEEN_TERMS = re.compile("[,;，；、]")
+
+
+def parse_glossary(text: str) -> list[str]:
+    """The terms of a list that has one a line, or commas between them, in order and once each."""
+    lines = (_BESIDE_TERMS.sub("", line) for line in text.lstrip("\ufeff").splitlines())
+    terms = (term for line in lines for term in _BETWEEN_TERMS.split(line))
+    return list(dict.fromkeys(filter(None, (" ".join(term.split()).strip('"') for term in terms))))
 
 
 class Glossary:
