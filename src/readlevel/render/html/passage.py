@@ -1,0 +1,74 @@
+"""The text itself, with its hard sentences tinted and the words behind them underlined."""
+
+import re
+from collections.abc import Iterator
+
+from readlevel.assessment.report import Reason, SentenceReport
+from readlevel.render.html.markup import Content, Markup, tag
+from readlevel.render.html.target import Target
+
+MARKS = {"within": "", "above": "▲", "far": "▲▲"}
+
+_QUOTED = re.compile("“(.+?)”")
+
+
+def passage(sentences: list[SentenceReport], target: Target, language: str | None) -> Markup:
+    paragraphs: list[list[Content]] = []
+    previous = None
+    for sentence in sentences:
+        if previous is None or _starts_paragraph(sentence, previous):
+            paragraphs.append([])
+        elif sentence.start > previous.end:
+            paragraphs[-1].append(" ")
+        paragraphs[-1].append(_sentence(sentence, target))
+        previous = sentence
+    return tag("div", (tag("p", each) for each in paragraphs), class_="passage", lang=language)
+
+
+def word_of(reason: Reason, sentence: SentenceReport) -> str | None:
+    """The word that a reason is about, or None if it is about the whole sentence."""
+    span = _span_in_text(reason, sentence)
+    return sentence.text[slice(*span)] if span else None
+
+
+def _starts_paragraph(sentence: SentenceReport, previous: SentenceReport) -> bool:
+    """A report has no blocks, but more than a line break between two sentences shows one."""
+    on_new_line = sentence.line > previous.line + previous.text.count("\n")
+    return on_new_line and sentence.start - previous.end > 1
+
+
+def _sentence(sentence: SentenceReport, target: Target) -> Content:
+    level = sentence.levels[target.scale]
+    band = target.band(level)
+    if band == "within":
+        return sentence.text
+    return tag(
+        "span",
+        tag("b", f"{MARKS[band]} {level.label}", class_="tag"),
+        _underlined(sentence),
+        class_=band,
+        title="\n".join(reason.message for reason in sentence.reasons) or None,
+    )
+
+
+def _underlined(sentence: SentenceReport) -> Iterator[Content]:
+    done = 0
+    spans = {_span_in_text(reason, sentence) for reason in sentence.reasons}
+    for start, end in sorted(filter(None, spans)):
+        if start >= done:
+            yield sentence.text[done:start], tag("u", sentence.text[start:end])
+            done = end
+    yield sentence.text[done:]
+
+
+def _span_in_text(reason: Reason, sentence: SentenceReport) -> tuple[int, int] | None:
+    quoted = _QUOTED.search(reason.message)
+    if not quoted:
+        return None
+    start, end = reason.start - sentence.start, reason.end - sentence.start
+    markup = sentence.end - sentence.start - len(sentence.text)
+    if not markup:
+        return start, end
+    # Offsets count the source's markup, which the sentence's text lacks.
+    start = sentence.text.rfind(quoted[1], 0, end)
+    return None if start < 0 else (start, start + len(quoted[1]))
