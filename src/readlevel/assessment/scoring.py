@@ -19,6 +19,7 @@ from readlevel.text.spans import locate_sentences
 SentenceChoice = Callable[[Prediction], Bools]
 
 _COUNTS = ("sentences", "words", "syllables", "characters")
+_FORMULA_COUNTS = ("monosyllables", "polysyllables", "long_words")
 # Prose has no sentences this long on average. A word list or a transcript without stops has.
 _UNPUNCTUATED_WORDS = 120
 
@@ -32,7 +33,8 @@ def score(analysis: Analysis, model: Model, choice: SentenceChoice | None) -> li
     counts = count(analysis)
     formulas = compute_formulas(counts, analysis.language.code)
     rows = np.arange(len(analysis.documents))
-    count_rows = np.column_stack([getattr(counts, name) for name in _COUNTS]).astype(int).tolist()
+    counted = _COUNTS + _FORMULA_COUNTS if formulas else _COUNTS
+    count_rows = np.column_stack([getattr(counts, name) for name in counted]).astype(int).tolist()
     formula_rows = np.array(list(formulas.values())).reshape(-1, len(rows)).T.round(DECIMALS)
     name = ModelName(model.info.name, model.info.version)
     reports = []
@@ -44,7 +46,7 @@ def score(analysis: Analysis, model: Model, choice: SentenceChoice | None) -> li
             model=name,
             difficulty=difficulty,
             levels=levels,
-            counts=dict(zip(_COUNTS, of_counts, strict=True)),
+            counts=dict(zip(counted, of_counts, strict=True)),
             formulas=dict(zip(formulas, of_formulas, strict=True)),
         )
         report.warnings += _cautions(report.counts["words"], report.counts["sentences"], model)

@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 
 from readlevel.core.document import Document
 from readlevel.readers.decoding import decode
-from readlevel.readers.files import read_whole, reading, refuse_large_file
+from readlevel.readers.files import File, read_whole, reading, refuse_large_file
 from readlevel.readers.formats import FORMAT_OF_EXTENSION, parse
 
 _HTML_START = re.compile(
@@ -17,7 +17,7 @@ _HTML_START = re.compile(
 def read_document(path: Path, *, encoding: str | None = None) -> Document:
     """Read a file in the format that its extension names."""
     with reading(path):
-        data = read_whole(path)
+        data = read_whole(File(str(path)))
     return read_bytes(data, str(path), encoding=encoding)
 
 

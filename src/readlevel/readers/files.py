@@ -2,10 +2,31 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path, PurePath
+from typing import BinaryIO
 
 from readlevel.core.errors import TextError, TooLargeError, UnreadableError
 from readlevel.core.limits import MAX_FILE_BYTES
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A file that can be read many times: the one at `name`, unless its `content` is given."""
+
+    name: str
+    content: bytes | None = None
+
+    @property
+    def extension(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
+    def open(self) -> BinaryIO:
+        return Path(self.name).open("rb") if self.content is None else BytesIO(self.content)
+
+    def size(self) -> int:
+        return Path(self.name).stat().st_size if self.content is None else len(self.content)
 
 
 @contextmanager
@@ -19,10 +40,14 @@ def reading(name: str | Path) -> Iterator[None]:
         raise UnreadableError(f"{name}: {_explain(error)}") from error
 
 
-def read_whole(path: Path) -> bytes:
-    with path.open("rb") as file:
-        # A pipe has no size to ask for, so the limit is applied while reading.
-        data = file.read(MAX_FILE_BYTES + 1)
+def read_whole(file: File) -> bytes:
+    with file.open() as stream:
+        return read_stream(stream)
+
+
+def read_stream(stream: BinaryIO) -> bytes:
+    # A pipe has no size to ask for, so the limit is applied while reading.
+    data = stream.read(MAX_FILE_BYTES + 1)
     refuse_large_file(len(data))
     return data
 

@@ -59,7 +59,7 @@ def _rows(report: Report, by_sentence: bool) -> Iterator[Row]:
         "id": spreadsheet_cell(report.id or ""),
         "status": report.status,
         "language": report.language,
-        "model": report.model and spreadsheet_cell(report.model.name),
+        "model": spreadsheet_cell(report.model.name if report.model else ""),
         "warnings": spreadsheet_cell(" ".join(report.warnings)),
         "message": spreadsheet_cell(report.message or ""),
     }

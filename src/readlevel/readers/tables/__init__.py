@@ -1,15 +1,15 @@
 """Tables to rows: one module for each family of formats."""
 
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from readlevel.core.errors import UnreadableError
-from readlevel.readers.files import reading
+from readlevel.readers.files import File, reading
 from readlevel.readers.tables.delimited import read_delimited
 from readlevel.readers.tables.excel import read_excel
 from readlevel.readers.tables.json_objects import read_json
 from readlevel.readers.tables.table import Row, Table
 
-__all__ = ["Row", "Table", "is_table", "read_table"]
+__all__ = ["Row", "Table", "is_table", "read_table", "read_table_bytes"]
 
 _READERS = {
     ".csv": read_delimited,
@@ -21,13 +21,22 @@ _READERS = {
 }
 
 
-def is_table(path: Path) -> bool:
+def is_table(path: PurePath) -> bool:
     return path.suffix.lower() in _READERS
 
 
 def read_table(path: Path, *, encoding: str | None = None) -> Table:
     """Find a table's columns. Its rows are read when they are asked for."""
-    with reading(path):
-        if not is_table(path):
+    return _read(File(str(path)), encoding)
+
+
+def read_table_bytes(data: bytes, name: str, *, encoding: str | None = None) -> Table:
+    """Read a table in memory. `name` is for messages, and gives the format."""
+    return _read(File(name, data), encoding)
+
+
+def _read(file: File, encoding: str | None) -> Table:
+    with reading(file.name):
+        if file.extension not in _READERS:
             raise UnreadableError(f"This is not a table. Use one of {', '.join(_READERS)}.")
-        return _READERS[path.suffix.lower()](path, encoding)
+        return _READERS[file.extension](file, encoding)

@@ -4,9 +4,9 @@ import re
 from contextlib import closing
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from readlevel.readers.decoding import Encoding
+from readlevel.readers.files import File
 from readlevel.readers.tables.grid import (
     Record,
     Records,
@@ -23,11 +23,11 @@ _SEPARATORS = "\t,;|"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 
 
-def read_delimited(path: Path, requested_encoding: str | None) -> Table:
-    encoding = encoding_of(path, requested_encoding)
-    with closing(read_lines(path, encoding)) as lines:
+def read_delimited(file: File, requested_encoding: str | None) -> Table:
+    encoding = encoding_of(file, requested_encoding)
+    with closing(read_lines(file, encoding)) as lines:
         declared = _SEPARATOR_LINE.fullmatch(next(lines, ""))
-    read_records = partial(_read_records, path, encoding, 1 if declared else 0)
+    read_records = partial(_read_records, file, encoding, 1 if declared else 0)
 
     samples = {
         separator: take_sample(read_records(separator))
@@ -40,11 +40,11 @@ def read_delimited(path: Path, requested_encoding: str | None) -> Table:
         separator = NO_SEPARATOR
     elif all(name.startswith(" ") for name in names[1:]):
         separator += " "
-    return build_table(str(path), partial(read_records, separator), encoding.warnings)
+    return build_table(file.name, partial(read_records, separator), encoding.warnings)
 
 
-def _read_records(path: Path, encoding: Encoding, skip: int, separator: str) -> Records:
-    with closing(read_lines(path, encoding)) as lines:
+def _read_records(file: File, encoding: Encoding, skip: int, separator: str) -> Records:
+    with closing(read_lines(file, encoding)) as lines:
         yield from split_records(enumerate(islice(lines, skip, None), skip + 1), separator)
 
 

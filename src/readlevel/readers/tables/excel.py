@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from contextlib import closing
 from datetime import datetime, time
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 from readlevel.core.errors import ReadlevelError, TooLargeError, UnreadableError
 from readlevel.core.limits import MAX_FILE_BYTES
 from readlevel.readers.binary import refuse_known_binary
-from readlevel.readers.files import read_whole
+from readlevel.readers.files import File, read_whole
 from readlevel.readers.tables.grid import (
     SAMPLE_RECORDS,
     Record,
@@ -27,9 +26,9 @@ _MAX_UNPACKED_BYTES = 10 * MAX_FILE_BYTES
 _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
 
 
-def read_excel(path: Path, _encoding: str | None) -> Table:
+def read_excel(file: File, _encoding: str | None) -> Table:
     """Read the first visible sheet that has a `text` column, or else the first with any cells."""
-    sheets = _read_sheets(read_whole(path))
+    sheets = _read_sheets(read_whole(file))
     title = next(filter(lambda title: _has_texts(sheets[title]), sheets), next(iter(sheets), ""))
     records = sheets.get(title, [])
     notes = []
@@ -42,7 +41,7 @@ def read_excel(path: Path, _encoding: str | None) -> Table:
     def read_records() -> Records:
         yield from records
 
-    return build_table(str(path), read_records, notes)
+    return build_table(file.name, read_records, notes)
 
 
 def _has_texts(records: list[Record]) -> bool:

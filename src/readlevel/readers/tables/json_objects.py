@@ -6,11 +6,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from readlevel.core.errors import DataError, UnreadableError
 from readlevel.readers.decoding import Encoding
-from readlevel.readers.files import refuse_large_file
+from readlevel.readers.files import File, refuse_large_file
 from readlevel.readers.tables.lines import BAD_BYTE, BAD_BYTE_ERROR, encoding_of, read_lines
 from readlevel.readers.tables.table import TEXT_COLUMN, Row, Table, fold
 
@@ -24,37 +23,37 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
-def read_json(path: Path, requested_encoding: str | None) -> Table:
-    encoding = encoding_of(path, requested_encoding)
-    read_entries: Callable[[], Entries] = partial(_read_lines, path, encoding)
-    if not _has_an_object_a_line(path, encoding):
-        read_entries = partial(_number_items, _read_items(path, encoding))
+def read_json(file: File, requested_encoding: str | None) -> Table:
+    encoding = encoding_of(file, requested_encoding)
+    read_entries: Callable[[], Entries] = partial(_read_lines, file, encoding)
+    if not _has_an_object_a_line(file, encoding):
+        read_entries = partial(_number_items, _read_items(file, encoding))
     with closing(read_entries()) as entries:
-        columns = _find_columns(path, islice(entries, _SAMPLE_ENTRIES))
+        columns = _find_columns(file, islice(entries, _SAMPLE_ENTRIES))
 
     def read_rows() -> Iterator[Row]:
         for number, cells in read_entries():
             if isinstance(cells, str):
-                yield Row.broken(f"{path}:{number}", columns, cells)
+                yield Row.broken(f"{file.name}:{number}", columns, cells)
             else:
-                yield Row(f"{path}:{number}", _in_columns(cells, columns))
+                yield Row(f"{file.name}:{number}", _in_columns(cells, columns))
 
-    return Table(str(path), columns, encoding.warnings, read_rows)
+    return Table(file.name, columns, encoding.warnings, read_rows)
 
 
-def _has_an_object_a_line(path: Path, encoding: Encoding) -> bool:
+def _has_an_object_a_line(file: File, encoding: Encoding) -> bool:
     """People use both extensions for both layouts, so the content decides."""
-    with closing(read_lines(path, encoding)) as lines:
+    with closing(read_lines(file, encoding)) as lines:
         first = list(islice(filter(None, map(str.strip, lines)), 2))
     if len(first) == 2 and first[0].endswith(("}", "]")):
         return True
     if first and (first[0].startswith("[") or first[0] == "{"):
         return False
-    return not first or path.suffix.lower() != ".json"
+    return not first or file.extension != ".json"
 
 
-def _read_lines(path: Path, encoding: Encoding) -> Entries:
-    with closing(read_lines(path, encoding)) as lines:
+def _read_lines(file: File, encoding: Encoding) -> Entries:
+    with closing(read_lines(file, encoding)) as lines:
         for number, line in enumerate(lines, 1):
             if BAD_BYTE in line:
                 yield number, BAD_BYTE_ERROR
@@ -65,9 +64,9 @@ def _read_lines(path: Path, encoding: Encoding) -> Entries:
                     yield number, f"The line is not valid JSON ({_fault(error)}). Mend or drop it."
 
 
-def _read_items(path: Path, encoding: Encoding) -> list[object]:
-    refuse_large_file(path.stat().st_size)
-    text = "".join(read_lines(path, encoding))
+def _read_items(file: File, encoding: Encoding) -> list[object]:
+    refuse_large_file(file.size())
+    text = "".join(read_lines(file, encoding))
     if BAD_BYTE in text:
         raise UnreadableError(
             f"The file is not valid {encoding.name}. Name its encoding with --encoding."
@@ -124,18 +123,18 @@ def _to_string(value: object) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def _find_columns(path: Path, entries: Iterable[Entry]) -> tuple[str, ...]:
+def _find_columns(file: File, entries: Iterable[Entry]) -> tuple[str, ...]:
     columns: list[str] = []
     known: set[str] = set()
     errors = []
     for number, cells in entries:
         if isinstance(cells, str):
-            errors.append(f"{path}:{number}: {cells}")
+            errors.append(f"{file.name}:{number}: {cells}")
         else:
             columns += [key for key in cells if fold(key) not in known]
             known.update(map(fold, cells))
     if not columns:
-        empty = f'{path}: the table is empty. It needs objects such as {{"text": "…"}}.'
+        empty = f'{file.name}: the table is empty. It needs objects such as {{"text": "…"}}.'
         raise DataError(errors[0] if errors else empty)
     return tuple(columns)
 

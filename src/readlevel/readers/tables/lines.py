@@ -3,9 +3,10 @@
 import codecs
 from collections.abc import Generator
 from functools import partial
-from pathlib import Path
+from io import TextIOWrapper
 
 from readlevel.readers.decoding import CHUNK_BYTES, Encoding, find_encoding
+from readlevel.readers.files import File
 
 # No decoder yields a lone surrogate, so unlike U+FFFD it can only mean a bad byte.
 BAD_BYTE = "\udcff"
@@ -25,14 +26,14 @@ def _mark(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_MARK_BAD_BYTES, _mark)
 
 
-def encoding_of(path: Path, requested: str | None) -> Encoding:
-    with path.open("rb") as file:
-        return find_encoding(iter(partial(file.read, CHUNK_BYTES), b""), requested)
+def encoding_of(file: File, requested: str | None) -> Encoding:
+    with file.open() as stream:
+        return find_encoding(iter(partial(stream.read, CHUNK_BYTES), b""), requested)
 
 
-def read_lines(path: Path, encoding: Encoding) -> Generator[str, None, None]:
+def read_lines(file: File, encoding: Encoding) -> Generator[str, None, None]:
     """The lines with their ends. What cannot be decoded becomes `BAD_BYTE`."""
-    with path.open(encoding=encoding.name, errors=_MARK_BAD_BYTES, newline="") as file:
-        for line in file:
+    with TextIOWrapper(file.open(), encoding.name, _MARK_BAD_BYTES, newline="") as lines:
+        for line in lines:
             # Files that were joined have a byte-order mark at each joint, and DOS ends on Ctrl-Z.
             yield line.lstrip("\ufeff").removesuffix("\x1a")

@@ -7,6 +7,7 @@ from readlevel.core.errors import DataError
 from readlevel.readers.files import reading
 
 TEXT_COLUMN = "text"
+ID_COLUMN = "id"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,10 @@ class Table:
             f"{self.name}: no column is called {TEXT_COLUMN!r}. {self._list_columns()} "
             "Name the one that holds the texts with --text-column."
         )
+
+    def id_column(self, requested: str | None = None) -> str | None:
+        """The requested column, else the one called `id`, if there is one."""
+        return self._match(ID_COLUMN) if requested is None else self.find_column(requested)
 
     def _match(self, name: str) -> str | None:
         if name in self.columns:
