@@ -39,6 +39,11 @@ class Reason:
     start: int
     end: int
 
+    @property
+    def word(self) -> str | None:
+        """The word or character that `message` starts with, unless it is about the sentence."""
+        return self.message[1:].partition("”")[0] if self.message.startswith("“") else None
+
     def to_dict(self) -> dict[str, Any]:
         return {"kind": self.kind, "message": self.message, "start": self.start, "end": self.end}
 

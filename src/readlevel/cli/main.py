@@ -1,11 +1,14 @@
 """Choosing the command, and turning errors into one line and an exit status."""
 
 import argparse
+import errno
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from readlevel import __version__
+from readlevel.cli.messages import fail
+from readlevel.cli.streams import abandon_output, prepare_streams
 from readlevel.core.errors import ReadlevelError
 
 COMMANDS = {
@@ -20,25 +23,62 @@ COMMANDS = {
     "models": "list the models, with their terms",
     "corpora": "list or fetch public corpora",
 }
+_WITH_PATHS_AMONG_OPTIONS = ("score", "check")
+
+FAILED = 2
+# As a shell reports a command that the signal ended.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    prepare_streams()
+    try:
+        options = _parse(sys.argv[1:] if arguments is None else list(arguments))
+        status = int(options.run(options))
+        sys.stdout.flush()
+        return status
+    except ReadlevelError as error:
+        message, status = str(error), FAILED
+    except KeyboardInterrupt:
+        message, status = "interrupted.", _INTERRUPTED
+    except BrokenPipeError:
+        message, status = "stopped, because the output was closed.", _PIPE_CLOSED
+    except OSError as error:
+        message, status = _explain(error), FAILED
+    except MemoryError:
+        message, status = "out of memory. Split the input into parts.", FAILED
+    abandon_output()
+    fail(message)
+    return status
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="readlevel", description="How hard a text is, how sure that is, and what to fix."
+        prog="readlevel",
+        description="How hard a text is, how sure that is, and what to fix.",
+        epilog="To begin: readlevel score essay.txt",
     )
     parser.add_argument("--version", action="version", version=f"readlevel {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    try:
-        for name, summary in COMMANDS.items():
-            subparser = commands.add_parser(name, help=summary, description=summary.capitalize())
-            # Only the chosen command is imported, which keeps the start quick.
-            if arguments[:1] == [name]:
-                command = import_module(f"readlevel.cli.{name}")
-                command.add_arguments(subparser)
-                subparser.set_defaults(run=command.run)
-        options = parser.parse_args(arguments)
-        return int(options.run(options))
-    except ReadlevelError as error:
-        print(f"readlevel: {error}", file=sys.stderr)
-        return 2
+    for name, summary in COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        subparser = commands.add_parser(name, help=summary, description=description)
+        # Only the chosen command is imported, which keeps the start quick.
+        if arguments[:1] == [name]:
+            command = import_module(f"readlevel.cli.{name}")
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+            if name in _WITH_PATHS_AMONG_OPTIONS:
+                return subparser.parse_intermixed_args(arguments[1:])
+            return subparser.parse_args(arguments[1:])
+    if not arguments:
+        parser.exit(FAILED, parser.format_help())
+    return parser.parse_args(arguments)
+
+
+def _explain(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    if error.errno == errno.ENOSPC:
+        return f"the output could not be written: {cause}. Make room, and run it again."
+    return f"{error.filename}: {cause}." if error.filename else f"{cause}."

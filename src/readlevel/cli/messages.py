@@ -1,0 +1,48 @@
+"""What the commands say on standard error."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+
+from readlevel.render.safety import one_line, without_controls
+
+_MOST_SHOWN = 10
+
+
+def say(message: str) -> None:
+    _write(one_line(message))
+
+
+def warn(message: str) -> None:
+    say(f"warning: {message}")
+
+
+def fail(message: str) -> None:
+    """An error's message may list its causes on further lines."""
+    _write("readlevel: " + without_controls(message).replace("\r", ""))
+
+
+def _write(text: str) -> None:
+    # Where both streams go to one place, they must come in order. A failure shows again later.
+    with suppress(OSError):
+        sys.stdout.flush()
+    with suppress(OSError):
+        print(text, file=sys.stderr, flush=True)
+
+
+class Notes:
+    """Messages of one kind. A long run shows the first few, and counts the rest."""
+
+    def __init__(self, prefix: str, most: int = _MOST_SHOWN) -> None:
+        self._prefix = prefix
+        self._room = most
+
+    @property
+    def unshown(self) -> int:
+        return max(-self._room, 0)
+
+    def add(self, place: str, messages: Iterable[str]) -> None:
+        for message in messages:
+            self._room -= 1
+            if self._room >= 0:
+                say(f"{self._prefix}: {place}: {message.removeprefix(f'{place}: ')}")

@@ -1,0 +1,64 @@
+"""`readlevel models`: the bundled models with their terms, or one model's card."""
+
+import argparse
+import sys
+
+from rich.text import Text
+
+from readlevel.assessment.levels import label_of
+from readlevel.core.errors import ModelError
+from readlevel.core.scale import Scale
+from readlevel.models.contract import Model
+from readlevel.models.store import CARD, bundled_names, default_model, folder_of, load
+from readlevel.render.safety import without_controls
+from readlevel.render.terminal.console import grid, make_console, plain
+from readlevel.text.language import get_language
+
+_COMMERCIAL_USE = {True: "allowed", False: "not allowed", None: "unknown"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "name", nargs="?", metavar="NAME|DIR", help="show this model's card: data, figures, limits"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.name:
+        _show_card(options.name)
+        return 0
+    console = make_console(sys.stdout)
+    for model in map(load, bundled_names()):
+        language = get_language(model.info.language)
+        is_default = model is default_model(language.code)
+        about = f"  {language.name}{', the default' * is_default} · version {model.info.version}"
+        console.print(Text.assemble((model.info.name, "bold"), (about, "dim")))
+        console.print(grid([Text(name, "dim"), plain(said)] for name, said in _facts(model)))
+        console.print()
+    console.print("For a model's data, figures and limits, run: readlevel models NAME")
+    return 0
+
+
+def _facts(model: Model) -> list[tuple[str, str]]:
+    return [
+        ("Scales", ", ".join(map(_describe, model.scales))),
+        ("Commercial use", _COMMERCIAL_USE[model.info.commercial_use]),
+        ("Terms", model.info.terms),
+    ]
+
+
+def _describe(scale: Scale) -> str:
+    return f"{scale.name} ({label_of(scale.low, scale)} to {label_of(scale.high, scale)})"
+
+
+def _show_card(name: str) -> None:
+    path = folder_of(name) / CARD
+    if not path.is_file():
+        raise ModelError(f"{path.parent} has no card ({CARD}). Copy it again, or train it again.")
+    card = without_controls(path.read_text("utf-8", "replace"))
+    if not sys.stdout.isatty():
+        sys.stdout.write(card)
+        return
+    from rich.markdown import Markdown
+
+    make_console(sys.stdout).print(Markdown(card, hyperlinks=False))

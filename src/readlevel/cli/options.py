@@ -1,0 +1,53 @@
+"""The options that the commands for reading text share."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+
+from readlevel.cli.messages import warn
+from readlevel.core.errors import UsageError
+from readlevel.readers.decoding import decode
+from readlevel.readers.files import File, read_whole, reading
+from readlevel.text.glossary import parse_glossary
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lang", metavar="L", help="en, de or zh (default: detect it)")
+    parser.add_argument(
+        "--model",
+        metavar="NAME|DIR",
+        help="a bundled model or a trained one's folder (default: the language's fast model)",
+    )
+    parser.add_argument(
+        "--known-words",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="a glossary, one term a line, whose words never count as rare",
+    )
+    parser.add_argument(
+        "--encoding", metavar="NAME", type=_encoding, help="such as cp1252 (default: detect it)"
+    )
+
+
+def read_glossaries(paths: Iterable[Path]) -> list[str]:
+    terms = []
+    for path in paths:
+        with reading(path):
+            decoded = decode(read_whole(File(str(path))))
+        for warning in decoded.warnings:
+            warn(f"{path}: {warning}")
+        if not (found := parse_glossary(decoded.text)):
+            warn(f"{path}: The glossary has no terms. Write one on each line.")
+        terms += found
+    return terms
+
+
+def _encoding(name: str) -> str:
+    """Refuse a wrong name before any output, and not only at the first file that needs it."""
+    try:
+        decode(b"", name)
+    except UsageError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+    return name

@@ -1,0 +1,1 @@
+"""Views for people at a terminal. Nothing here relies on colour alone."""
