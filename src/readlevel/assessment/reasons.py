@@ -5,18 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from readlevel.assessment.report import Reason
+from readlevel.assessment.words import WordJudge
 from readlevel.core.arrays import Bools, Floats, owners
 from readlevel.measures.surface import rarest_characters
 from readlevel.text.analysis import Analysis
 from readlevel.text.characters import INVISIBLE_PATTERN
-from readlevel.text.lexicon import UNLISTED_ZIPF
+from readlevel.text.lexicon import FAMILIAR_ZIPF
 from readlevel.text.spans import Sentence
-from readlevel.text.tokens import CAPITALISED, get_tokeniser
+from readlevel.text.tokens import Token
 
-# A sentence this hard that crosses no limit is explained by what comes nearest to one.
+# A sentence this hard that crosses no limit is explained by what comes nearest to one,
 _WORTH_EXPLAINING = 35.0
-_NEARLY_RARE_ZIPF = 1.0
-_NEARLY_LONG_SHARE = 0.6
+# and one this hard is explained in any case.
+_ALWAYS_EXPLAINED = 50.0
+_NEARLY_RARE_ZIPF = 0.6
+_NEARLY_LONG_SHARE = 0.7
 _MOST_NEARLY_RARE = 3
 _LONGEST_QUOTE = 60
 
@@ -27,7 +30,7 @@ class ReasonFinder:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._limits = limits = analysis.language.reason_limits
-        self._lexicon = get_tokeniser(analysis.language).lexicon
+        self._judge = WordJudge(analysis.language)
         self._is_han = analysis.language.script == "han"
         ordinary = ~(analysis.known | analysis.neutral | _names(analysis))
         self._zipf = np.where(ordinary, analysis.zipf, np.inf)
@@ -54,51 +57,56 @@ class ReasonFinder:
             word = _as_read(sentence.word(index))
             found += [Reason(*said, *span) for said in self._of_word(first + index, word)]
         if not found and difficulty >= _WORTH_EXPLAINING:
-            found += self._nearest_to_limits(number, sentence, self._zipf[first:after])
+            found += self._nearest_to_limits(number, sentence, difficulty)
         return found
 
     def _of_sentence(self, number: int, sentence: Sentence) -> Iterator[Reason]:
         if self._lengths[number] > self._limits.long_sentence:
-            message = f"{self._length(number)}, more than {self._limits.long_sentence}. Split it."
+            length, most = self._length(number), self._limits.long_sentence
+            message = f"The sentence has {length}, more than {most}. Split it."
             yield Reason("long_sentence", message, sentence.start, sentence.end)
         if (pauses := int(self._pauses[number])) >= self._limits.many_pauses:
             message = f"Commas or similar marks divide the sentence into {pauses + 1} parts."
             yield Reason("many_parts", message, sentence.start, sentence.end)
 
     def _of_word(self, place: int, word: str) -> Iterator[tuple[str, str]]:
-        analysis = self._analysis
-        token = analysis.vocabulary[analysis.word_ids[place]]
-        if self._rare[place]:
-            may_be_name = self._is_han or token.flags & CAPITALISED
-            is_unlisted = token.zipf <= UNLISTED_ZIPF
-            or_name = " or a name" if may_be_name and is_unlisted else ""
-            yield "rare_word", f"“{word}” is a rare word{or_name}."
+        token = self._token(place)
+        if self._rare[place] and self._judge.familiarity(token) < self._limits.rare_below_zipf:
+            yield "rare_word", self._judge.rarity(token, word)
         if self._rare_character[place]:
-            rarest = min(token.key, key=self._lexicon.character_zipf)
-            # The key is in simplified script, and the message quotes the writer's.
-            written = word[token.key.index(rarest)] if len(word) == len(token.key) else rarest
-            yield "rare_character", f"“{written}” is a rare character."
-        if not self._long[place]:
-            return
-        if not self._limits.long_compound_letters:
-            yield "long_word", f"“{word}” has {token.syllables} syllables."
-        elif "-" in token.key or self._lexicon.compound_parts(token.key):
-            yield "long_compound", f"“{word}” is a compound of {token.letters} letters."
-        else:
-            yield "long_word", f"“{word}” has {token.letters} letters."
+            yield "rare_character", self._judge.rare_character(token, word)
+        if self._long[place] and (said := self._judge.length(token, word)):
+            yield said
 
-    def _nearest_to_limits(self, number: int, sentence: Sentence, zipf: Floats) -> Iterator[Reason]:
+    def _nearest_to_limits(
+        self, number: int, sentence: Sentence, difficulty: float
+    ) -> list[Reason]:
+        found = []
         if self._lengths[number] > _NEARLY_LONG_SHARE * self._limits.long_sentence:
-            message = f"{self._length(number)}."
-            yield Reason("sentence_length", message, sentence.start, sentence.end)
-        for index in sorted(np.argsort(zipf, kind="stable")[:_MOST_NEARLY_RARE].tolist()):
-            if zipf[index] < self._limits.rare_below_zipf + _NEARLY_RARE_ZIPF:
-                message = f"“{_as_read(sentence.word(index))}” is a less common word."
-                yield Reason("uncommon_word", message, *sentence.word_source_span(index))
+            message = f"The sentence is fairly long, at {self._length(number)}."
+            found.append(Reason("sentence_length", message, sentence.start, sentence.end))
+        first, after = self._analysis.sentence_bounds[number : number + 2].tolist()
+        rarest_first = sorted(
+            (self._judge.familiarity(self._token(first + index)), index)
+            for index in (self._zipf[first:after] < FAMILIAR_ZIPF).nonzero()[0].tolist()
+        )
+        limit = self._limits.rare_below_zipf + _NEARLY_RARE_ZIPF
+        indices = sorted(index for zipf, index in rarest_first[:_MOST_NEARLY_RARE] if zipf < limit)
+        said = "is a less common word"
+        if not (found or indices) and difficulty >= _ALWAYS_EXPLAINED:
+            indices = [index for _, index in rarest_first[:1]]
+            said = "is among the sentence's least common words"
+        for index in indices:
+            message = f"“{_as_read(sentence.word(index))}” {said}."
+            found.append(Reason("uncommon_word", message, *sentence.word_source_span(index)))
+        return found
+
+    def _token(self, place: int) -> Token:
+        token: Token = self._analysis.vocabulary[self._analysis.word_ids[place]]
+        return token
 
     def _length(self, number: int) -> str:
-        unit = "characters" if self._is_han else "words"
-        return f"The sentence has {self._lengths[number]:.0f} {unit}"
+        return f"{self._lengths[number]:.0f} {'characters' if self._is_han else 'words'}"
 
 
 def _names(analysis: Analysis) -> Bools:

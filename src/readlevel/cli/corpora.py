@@ -16,7 +16,7 @@ from readlevel.core.errors import DataError, UsageError
 from readlevel.corpora import CORPORA, Corpus, fetch, is_present, load_corpus
 from readlevel.corpora.catalogue import corpora_named
 from readlevel.corpora.store import corpora_folder
-from readlevel.render.terminal.console import grid, make_console, plain
+from readlevel.render.terminal.console import make_console, plain, show_grid
 from readlevel.text.characters import count_han
 
 
@@ -37,9 +37,9 @@ def run(options: argparse.Namespace) -> int:
         facts = [("Credit", corpus.credit), ("Terms", corpus.terms)]
         if not (is_here := is_present(corpus.name)):
             facts.append(("Not here", f"readlevel corpora fetch {corpus.name}"))
-        console.print(grid([Text(name, "dim"), Text(said)] for name, said in facts))
+        show_grid(console, ([Text(name, "dim"), Text(said)] for name, said in facts))
         if is_here:
-            console.print(grid(_level_rows(corpus)))
+            show_grid(console, _level_rows(corpus))
         console.print()
     console.print(plain(f"The folder of corpora is {corpora_folder()}"), soft_wrap=True)
     return 0
@@ -54,18 +54,18 @@ def _level_rows(corpus: Corpus) -> Iterator[list[Text]]:
         length = count_han(text) if is_chinese else len(text.split())
         lengths[math.floor(example.value + 0.5)].append(length)
     scale = corpus.scale
-    headings = ("Texts" if corpus.unit == "text" else "Sentences", "Mean length")
-    yield [
-        Text("Score" if scale.is_numeric else "Level", "dim"),
-        *(Text(heading, "dim", justify="right") for heading in headings),
-    ]
+    scale_heading = "Score" if scale.is_numeric else "Level"
+    headings = (
+        scale_heading,
+        f"{corpus.unit.title()}s",
+        f"Mean {'characters' if is_chinese else 'words'}",
+    )
+    yield [Text(heading, "dim") for heading in headings]
     for value, of_level in sorted(lengths.items()):
         yield [
             Text(f"about {value}" if scale.is_numeric else scale.labels[value - 1]),
-            Text(f"{len(of_level):,}", justify="right"),
-            Text(
-                f"{fmean(of_level):,.0f} {'characters' if is_chinese else 'words'}", justify="right"
-            ),
+            Text(f"{len(of_level):,}".rjust(len(headings[1]))),
+            Text(f"{fmean(of_level):,.0f}".rjust(len(headings[2]))),
         ]
 
 

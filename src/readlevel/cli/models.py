@@ -11,7 +11,7 @@ from readlevel.core.scale import Scale
 from readlevel.models.contract import Model
 from readlevel.models.store import CARD, bundled_names, default_model, folder_of, load
 from readlevel.render.safety import without_controls
-from readlevel.render.terminal.console import grid, make_console, plain
+from readlevel.render.terminal.console import make_console, plain, show_grid
 from readlevel.text.language import get_language
 
 _COMMERCIAL_USE = {True: "allowed", False: "not allowed", None: "unknown"}
@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
         is_default = model is default_model(language.code)
         about = f"  {language.name}{', the default' * is_default} · version {model.info.version}"
         console.print(Text.assemble((model.info.name, "bold"), (about, "dim")))
-        console.print(grid([Text(name, "dim"), plain(said)] for name, said in _facts(model)))
+        show_grid(console, ([Text(name, "dim"), plain(said)] for name, said in _facts(model)))
         console.print()
     console.print("For a model's data, figures and limits, run: readlevel models NAME")
     return 0

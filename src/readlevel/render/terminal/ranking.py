@@ -9,7 +9,7 @@ from rich.text import Text
 from readlevel.assessment.report import Report
 from readlevel.core.scale import Scale
 from readlevel.render.safety import one_line
-from readlevel.render.terminal.console import colour_of
+from readlevel.render.terminal.console import colour_of, show_line
 from readlevel.render.wording import interval_of, name_of, scale_title
 
 _HEADINGS = ("Difficulty", "Level", "80% interval", "Words", "Language", "Text")
@@ -46,13 +46,9 @@ def _show(console: Console, cells: Sequence[str], style: str, end: int | None = 
         f"{difficulty:>10}  {_padded(level, _LEVEL_CELLS)}  {_padded(interval, _INTERVAL_CELLS)}  "
         f"{words:>7}  {language:<8}  {name}"
     )
-    if not console.color_system:
-        # Going through rich would take longer than scoring the text.
-        console.file.write(line + "\n")
-        return
     text = Text(line)
     text.stylize(style, 0, end)
-    console.print(text, soft_wrap=True)
+    show_line(console, text)
 
 
 def _padded(text: str, cells: int) -> str:

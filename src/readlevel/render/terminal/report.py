@@ -1,8 +1,8 @@
 """One text in full: its levels, its hardest sentences and its formulas."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
-from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -10,12 +10,21 @@ from readlevel.assessment.levels import label_of
 from readlevel.assessment.report import Level, Report, SentenceReport
 from readlevel.core.scale import Scale
 from readlevel.measures.formulas import FORMULAS
-from readlevel.render.terminal.console import colour_of, grid, plain, sentence_text
-from readlevel.render.wording import counted, interval_of, name_of, scale_title, summarise
+from readlevel.render.terminal.console import (
+    colour_of,
+    level_text,
+    plain,
+    reason_rows,
+    sentence_text,
+    show_grid,
+    show_line,
+)
+from readlevel.render.wording import counted, interval_of, name_of, scale_title
 from readlevel.text.language import get_language
 
 _HARDEST = 5
-_GAUGE_CELLS = 24
+_LONGEST_GAUGE = 24
+_SHORTEST_GAUGE = 12
 _FORMULAS_IN_A_ROW = 2
 
 
@@ -23,21 +32,21 @@ def show_report(
     console: Console, report: Report, scales: Sequence[Scale], *, every_sentence: bool = False
 ) -> None:
     """Show a report that has a score. `scales` are those of its model."""
-    console.print(plain(name_of(report), "bold"), soft_wrap=True)
+    show_line(console, plain(name_of(report), "bold"))
     console.print(plain(_summary(report), "dim"))
     console.print()
-    console.print(grid(_level_rows(report, scales, console.width), fixed=2))
+    show_grid(console, _level_rows(report, scales, console.width))
     sentences = report.sentences if every_sentence else _hardest(report.sentences)
     console.print()
     if sentences:
         console.print("Sentences" if every_sentence else "Hardest sentences", style="bold")
-        console.print(grid(_sentence_rows(sentences, scales[0]), fixed=2))
+        show_grid(console, _sentence_rows(sentences, scales[0]))
     else:
         console.print("No sentence stands out for its length or its words.")
     if report.formulas:
         console.print()
         console.print("Formulas", style="bold")
-        console.print(grid(_formula_rows(report), fixed=0))
+        show_grid(console, _formula_rows(report))
 
 
 def _summary(report: Report) -> str:
@@ -51,35 +60,42 @@ def _level_rows(report: Report, scales: Sequence[Scale], width: int) -> list[lis
     rows = []
     for scale in scales:
         level = report.levels[scale.name]
-        label = plain(level.label, f"bold {colour_of(level.value, scale)}")
-        interval = Text("80% interval ", "dim").append(plain(interval_of(level, scale), "not dim"))
-        rows.append([plain(scale_title(scale.name)), label, interval])
+        interval = Text.assemble(("80% interval ", "dim"), plain(interval_of(level, scale)))
+        rows.append([plain(scale_title(scale.name)), level_text(level, scale), interval])
     rows.append(
-        [Text("Difficulty"), Text(f"{report.difficulty:.1f}", "bold"), Text("of 100", "dim")]
+        [Text("Difficulty"), Text.assemble((f"{report.difficulty:.1f}", "bold"), ("/100", "dim"))]
     )
-
-    used = sum(2 + max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)) + 2
-    ends = [[plain(label_of(end, s), "dim") for end in (s.low, s.high)] for s in scales]
-    left, right = (max(cell_len(pair[side].plain) for pair in ends) for side in (0, 1))
-    for row, scale, (first, last) in zip(rows, scales, ends, strict=False):
-        gauge = _gauge(report.levels[scale.name], scale)
-        if used + left + right + 2 + _GAUGE_CELLS <= width:
-            first.align("right", left)
-            row.append(Text(" ").join([first, gauge, last]))
-        elif used + _GAUGE_CELLS <= width:
-            row.append(gauge)
+    columns = zip_longest(*rows, fillvalue=Text())
+    room = width - 2 - sum(2 + max(cell.cell_len for cell in column) for column in columns)
+    for row, gauge in zip(rows, _gauges(report, scales, room), strict=False):
+        row.append(gauge)
     return rows
 
 
-def _gauge(level: Level, scale: Scale) -> Text:
+def _gauges(report: Report, scales: Sequence[Scale], room: int) -> Iterator[Text]:
+    """With the ends of each scale named if there is room, and none if there is too little."""
+    ends = [[plain(label_of(end, s), "dim") for end in (s.low, s.high)] for s in scales]
+    left, right = (max(pair[side].cell_len for pair in ends) for side in (0, 1))
+    room_between_ends = room - left - right - 2
+    for scale, (first, last) in zip(scales, ends, strict=True):
+        level = report.levels[scale.name]
+        if room_between_ends >= _SHORTEST_GAUGE:
+            first.align("right", left)
+            yield Text(" ").join([first, _gauge(level, scale, room_between_ends), last])
+        elif room >= _SHORTEST_GAUGE:
+            yield _gauge(level, scale, room)
+
+
+def _gauge(level: Level, scale: Scale, room: int) -> Text:
+    last = min(room, _LONGEST_GAUGE) - 1
     low, at, high = (
-        round((value - scale.low) / (scale.high - scale.low) * (_GAUGE_CELLS - 1))
+        round((value - scale.low) / (scale.high - scale.low) * last)
         for value in (level.interval[0], level.value, level.interval[1])
     )
     return Text.assemble(
         ("·" * low, "dim"),
         ("━" * (at - low) + "●" + "━" * (high - at), colour_of(level.value, scale)),
-        ("·" * (_GAUGE_CELLS - 1 - high), "dim"),
+        ("·" * (last - high), "dim"),
     )
 
 
@@ -94,11 +110,9 @@ def _sentence_rows(sentences: Sequence[SentenceReport], scale: Scale) -> Iterato
     for place, sentence in enumerate(sentences):
         if place and (sentence.reasons or sentences[place - 1].reasons):
             yield [Text()]
-        level = sentence.levels[scale.name]
-        label = plain(level.label, f"bold {colour_of(level.value, scale)}")
-        yield [Text(f"line {sentence.line}", "dim"), label, sentence_text(sentence)]
-        for line in summarise(sentence.reasons):
-            yield [Text(), Text(), plain(f"› {line}", "cyan")]
+        level = level_text(sentence.levels[scale.name], scale)
+        yield [Text(f"line {sentence.line}", "dim"), level, sentence_text(sentence)]
+        yield from reason_rows(sentence, 2)
 
 
 def _formula_rows(report: Report) -> Iterator[list[Text]]:
