@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from readlevel.core.dataset import Unit
+from readlevel.core.dataset import Dataset, Unit
 from readlevel.core.errors import DataError
 from readlevel.core.scale import AUDIENCE, CEFR, COMPLEXITY, GRADE, HSK, US_GRADE, Scale
 
@@ -254,3 +254,9 @@ def corpora_named(name: str) -> list[Corpus]:
     if name in SOURCES:
         return [corpus for corpus in _ALL if corpus.source.folder == name]
     raise DataError(f"There is no corpus named {name!r}. Use one of: {', '.join(CORPORA)}.")
+
+
+def origins_of(dataset: Dataset) -> list[Corpus]:
+    """The public corpora in the data set; none if it is a user's own."""
+    # Only a public corpus states its unit, while a user's folder may share a corpus's name.
+    return corpora_named(dataset.name) if dataset.unit else []

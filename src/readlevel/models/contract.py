@@ -1,6 +1,6 @@
 """What every kind of model promises."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -13,7 +13,10 @@ from readlevel.text.analysis import Analysis
 
 @dataclass(frozen=True, slots=True)
 class ModelInfo:
-    """`terms` says what the training data allows; `commercial_use` is None where it is unknown."""
+    """`terms` says what the training data allows; `commercial_use` is None where it is unknown.
+
+    `corpora` names the public corpora that the model learnt from.
+    """
 
     name: str
     version: str
@@ -21,6 +24,7 @@ class ModelInfo:
     analysis_version: int
     terms: str
     commercial_use: bool | None
+    corpora: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)

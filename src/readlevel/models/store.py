@@ -100,7 +100,9 @@ def _read(folder: Path) -> Model:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] > FORMAT or manifest["kind"] not in _KINDS:
             raise ModelError(f"{folder} was saved by a newer readlevel. Upgrade to open it.")
-        info = ModelInfo(**{name: manifest[name] for name in ModelInfo.__slots__})
+        info = ModelInfo(
+            **{name: manifest[name] for name in ModelInfo.__slots__ if name in manifest}
+        )
         get_language(info.language)
         tensors = safetensors.numpy.load((folder / WEIGHTS).read_bytes())
         return _KINDS[manifest["kind"]](info, manifest["settings"], tensors)

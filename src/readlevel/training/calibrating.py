@@ -1,0 +1,156 @@
+"""Fitting a calibration to scores that a model gave rows it had not learnt from."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import lsq_linear, minimize_scalar
+
+from readlevel.core.arrays import Floats
+from readlevel.core.dataset import Unit
+from readlevel.core.scale import Scale
+from readlevel.models.calibration import (
+    SENTENCE_NOISE_WORDS,
+    SHORT_TEXT_WORDS,
+    TEXT_NOISE_WORDS,
+    Calibration,
+    Curve,
+    ScaleLink,
+    Spread,
+    interval,
+    probabilities,
+    to_latent,
+    widening,
+)
+from readlevel.training.ordinal import Task, fit_ordinal
+
+COVERAGE = 0.8
+
+_IDENTITY = Curve((0.0, 1.0), (0.0, 1.0))
+# Rows two deviations from the mean get difficulties of 12 and 88.
+_WIDTH_IN_DEVIATIONS = 2.0
+_ROWS_PER_SEGMENT = 150
+_MOST_SEGMENTS = 4
+_LEAST_SLOPE = 0.05
+_SLOPE_PENALTY = 0.05
+_LEAST_SPREAD_SHARE = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    """Out-of-fold scores of rows on one scale. `direction` is -1 where a higher value is easier."""
+
+    scale: Scale
+    unit: Unit
+    values: Floats
+    scores: Floats
+    words: Floats
+    single: Floats
+    direction: int = 1
+
+
+def fit_calibration(corpora: Sequence[Scored], linked: Sequence[Scored]) -> Calibration:
+    """`corpora` set the range of the difficulty. Each scale of `linked` is offered, and has
+    at most one item of each unit there.
+    """
+    by_scale: dict[Scale, dict[Unit, Scored]] = {}
+    for scored in linked:
+        by_scale.setdefault(scored.scale, {})[scored.unit] = scored
+    both = next((units for units in by_scale.values() if len(units) == 2), None)
+    sentence_curve = _sentence_curve(both["sentence"], both["text"]) if both else _IDENTITY
+
+    latents = [to_latent(scored.scores, scored.single, sentence_curve) for scored in corpora]
+    centre = float(np.mean([latent.mean() for latent in latents]))
+    deviation = math.sqrt(np.mean([np.mean((latent - centre) ** 2) for latent in latents]))
+    links = tuple(_link(units, sentence_curve) for units in by_scale.values())
+    return Calibration(centre, _WIDTH_IN_DEVIATIONS * max(deviation, 1e-6), sentence_curve, links)
+
+
+def _sentence_curve(sentences: Scored, texts: Scored) -> Curve:
+    of_sentences, of_texts = _curve(sentences, sentences.scores), _curve(texts, texts.scores)
+    text_scores = Curve(of_texts.ys, of_texts.xs)(np.array(of_sentences.ys))
+    return Curve(of_sentences.xs, tuple(text_scores.tolist()))
+
+
+def _link(units: dict[Unit, Scored], sentence_curve: Curve) -> ScaleLink:
+    latents = {
+        unit: to_latent(scored.scores, scored.single, sentence_curve)
+        for unit, scored in units.items()
+    }
+    main: Unit = "text" if "text" in units else "sentence"
+    curve = _curve(units[main], latents[main])
+    spreads = {unit: _spread(scored, curve(latents[unit])) for unit, scored in units.items()}
+    return ScaleLink(
+        units[main].scale, curve, spreads[main], spreads.get("sentence", spreads[main])
+    )
+
+
+def _curve(scored: Scored, latent: Floats) -> Curve:
+    rising = scored.values * scored.direction
+    if np.ptp(rising) == 0 or np.ptp(latent) < 1e-9:
+        return Curve((0.0, 1.0), (float(np.median(scored.values)),) * 2)
+    fit = _mean_curve if scored.scale.is_numeric else _threshold_curve
+    xs, ys = fit(latent, rising)
+    return Curve(tuple(xs.tolist()), tuple((ys * scored.direction).tolist()))
+
+
+def _mean_curve(latent: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """The least-squares rising line, with more bends the more rows there are."""
+    segments = min(max(len(values) // _ROWS_PER_SEGMENT, 1), _MOST_SEGMENTS)
+    xs = np.unique(np.quantile(latent, np.linspace(0, 1, segments + 1)))
+    ramps = np.clip((latent[:, None] - xs[:-1]) / np.diff(xs), 0, 1)
+    design = np.column_stack([np.ones(len(values)), ramps])
+    least = np.append(-np.inf, np.zeros(len(xs) - 1))
+    return xs, np.cumsum(lsq_linear(design, values, (least, np.inf), method="bvls").x)
+
+
+def _threshold_curve(latent: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """Halfway between two levels at the score where a row is as likely to be above as below."""
+    levels, ranks = np.unique(values, return_inverse=True)
+    task = Task(latent[:, None], sparse.csr_array((len(latent), 0)), ranks, 1.0)
+    least = np.array([_LEAST_SLOPE / latent.std()])
+    fit = fit_ordinal([task], least_dense=least, dense_penalty=_SLOPE_PENALTY)
+    xs, ys = (fit.thresholds[0] - fit.intercept) / fit.dense[0], (levels[1:] + levels[:-1]) / 2
+    if len(xs) > 1:
+        return xs, ys
+    # One threshold gives no slope, so the typical row of each level is put at that level.
+    gap = max(latent[ranks == 1].mean() - latent[ranks == 0].mean(), latent.std(), 2 / fit.dense[0])
+    return xs + np.array([-gap, gap]) / 2, levels
+
+
+def _spread(scored: Scored, positions: Floats) -> Spread:
+    noise_words = TEXT_NOISE_WORDS if scored.unit == "text" else SENTENCE_NOISE_WORDS
+    factors = widening(scored.words, noise_words)
+    half_width = _half_width(scored, positions, factors)
+    deviation = half_width if scored.scale.is_numeric else _deviation(scored, positions, factors)
+    return Spread(half_width, deviation, noise_words)
+
+
+def _half_width(scored: Scored, positions: Floats, factors: Floats) -> float:
+    """The least that covers the share of rows which split conformal prediction asks for."""
+    scale, gold = scored.scale, scored.values
+    needed = min(math.ceil((len(gold) + 1) * COVERAGE), len(gold))
+    values = np.clip(positions, scale.low, scale.high)
+    wide = scale.high - scale.low
+    narrow = _LEAST_SPREAD_SHARE * wide
+    for _ in range(30):
+        middle = (narrow + wide) / 2
+        lows, highs = interval(values, middle * factors, scale, scored.words < SHORT_TEXT_WORDS)
+        covered = np.count_nonzero((lows <= gold) & (gold <= highs))
+        narrow, wide = (narrow, middle) if covered >= needed else (middle, wide)
+    return wide
+
+
+def _deviation(scored: Scored, positions: Floats, factors: Floats) -> float:
+    """The deviation under which the gold levels are likeliest."""
+    rows = np.arange(len(positions))
+    # The mean of two raters may fall between two levels.
+    sides = [side(scored.values).astype(np.intp) - 1 for side in (np.floor, np.ceil)]
+
+    def loss(deviation: float) -> float:
+        chances = probabilities(positions, deviation * factors, scored.scale)
+        return -float(sum(np.log(chances[rows, side] + 1e-6).sum() for side in sides))
+
+    return float(minimize_scalar(loss, bounds=(0.2, scored.scale.high), method="bounded").x)

@@ -1,0 +1,1 @@
+"""Training the fast model, on a user's data or on the public corpora."""

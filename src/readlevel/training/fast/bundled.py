@@ -1,0 +1,128 @@
+"""The recipes of the models that ship in the package.
+
+Their settings were chosen by leaving whole corpora out, and on the held-out rows of the benchmark.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from readlevel.corpora import load_corpus
+from readlevel.corpora.catalogue import corpora_named
+from readlevel.corpora.languages import in_one_language
+from readlevel.models.contract import ModelInfo
+from readlevel.models.fast import FastModel
+from readlevel.text.analysis import ANALYSIS_VERSION
+from readlevel.training.card import write_card
+from readlevel.training.fast.heads import HeadRecipe
+from readlevel.training.fast.rows import Rows, to_rows
+from readlevel.training.fast.trainer import SUMMARY, FastRecipe, FastTrainer, protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Bundled:
+    name: str
+    corpora: tuple[str, ...]
+    recipe: FastRecipe
+    terms: str
+    limits: tuple[str, ...]
+    version: str = "1"
+
+    @property
+    def info(self) -> ModelInfo:
+        corpora = [corpus for name in self.corpora for corpus in corpora_named(name)]
+        return ModelInfo(
+            name=self.name,
+            version=self.version,
+            language=corpora[0].language,
+            analysis_version=ANALYSIS_VERSION,
+            terms=self.terms,
+            commercial_use=all(corpus.commercial_use for corpus in corpora),
+            corpora=[corpus.name for corpus in corpora],
+        )
+
+
+_ALL = [
+    Bundled(
+        "en-fast",
+        ("cambridge", "commoncore", "onestopenglish", "clear", "readmepp", "cefr-sp"),
+        FastRecipe(
+            short=HeadRecipe(10, weights={"cefr-sp": 0.4, "clear": 0.3}),
+            text=HeadRecipe(50, weights={"cefr-sp": 0.02, "readmepp": 0.1, "onestopenglish": 0.4}),
+            linked=("cambridge", "readmepp", "commoncore"),
+        ),
+        "learnt from non-commercial and research-only data",
+        (
+            "`cefr` is calibrated on Cambridge exam texts for a text, and on ReadMe++ for a "
+            "sentence. No exam text is at A1, so A1 for a text is extrapolated.",
+            "`us_grade` is calibrated on 168 Common Core texts, none below grade 2. For a single "
+            "sentence it is extrapolated.",
+        ),
+    ),
+    Bundled(
+        "en-open",
+        ("onestopenglish", "cefr-sp-wiki"),
+        FastRecipe(
+            short=HeadRecipe(10, weights={"cefr-sp-wiki": 0.4}),
+            text=HeadRecipe(20, weights={"cefr-sp-wiki": 0.2}),
+            linked=("cefr-sp-wiki",),
+        ),
+        "CC BY-SA 4.0; commercial use allowed",
+        (
+            "`cefr` is calibrated on Wikipedia sentences. For a text it is extrapolated: it is the "
+            "level of the text's typical sentence, which is often below that of an exam text.",
+            "Few of those sentences are at A1 or C2, so it seldom gives either level.",
+        ),
+    ),
+    Bundled(
+        "de-fast",
+        ("textcomplexityde", "lexica"),
+        FastRecipe(
+            short=HeadRecipe(
+                20, dense_penalty=10, weights={"lexica": 0.05}, floors={"sentence_letters": 2.5}
+            ),
+            text=HeadRecipe(30),
+            linked=("textcomplexityde", "lexica"),
+        ),
+        "CC BY-SA 4.0; commercial use allowed",
+        (
+            "`complexity` is calibrated on sentences that learners of German rated. For a text it "
+            "is extrapolated: it is the complexity of the text's typical sentence.",
+            "`audience` is calibrated on three encyclopedias, one for each level, so it also "
+            "reflects their house styles. For a single sentence it is extrapolated.",
+        ),
+    ),
+    Bundled(
+        "zh-fast",
+        ("cmer", "ctrdg"),
+        FastRecipe(
+            short=HeadRecipe(8, floors={"sentence_letters": 3}),
+            text=HeadRecipe(70, weights={"ctrdg": 0.05}),
+            linked=("cmer", "ctrdg"),
+        ),
+        "learnt from research-only data",
+        (
+            "`grade` is calibrated on reading texts for pupils in mainland China. For a single "
+            "sentence it is extrapolated.",
+            "`hsk` is calibrated on sentences and short passages of the six-level HSK. For a long "
+            "text it is extrapolated.",
+        ),
+    ),
+]
+BUNDLED_MODELS = {bundled.name: bundled for bundled in _ALL}
+
+
+@cache
+def corpus_rows(name: str) -> Rows:
+    return to_rows(*in_one_language(load_corpus(name)))
+
+
+def build(
+    bundled: Bundled, progress: Callable[[int, int], None] | None = None
+) -> tuple[FastModel, str]:
+    """The model and its card."""
+    corpora = [corpus_rows(name) for name in bundled.corpora]
+    trainer = FastTrainer(corpora, bundled.recipe, progress=progress)
+    model = trainer.model(bundled.info)
+    method = f"{protocol(trainer.folds)} These rows also guided the design: development figures."
+    return model, write_card(model, SUMMARY, method, trainer.held_out(), bundled.limits)

@@ -1,0 +1,50 @@
+"""A fast model of one data set, whose labels become the scale `label`."""
+
+from collections.abc import Callable
+
+from readlevel.core.dataset import Dataset
+from readlevel.text.language import Language
+from readlevel.training.card import write_card
+from readlevel.training.checks import count_groups
+from readlevel.training.fast.heads import HeadRecipe
+from readlevel.training.fast.rows import Rows, to_rows
+from readlevel.training.fast.trainer import FOLDS, SUMMARY, FastRecipe, FastTrainer, protocol
+from readlevel.training.trained import Trained, describe_own_model, on_own_scale
+
+_SENTENCES = HeadRecipe(15, dense_penalty=10)
+_SHORT_FROM_TEXTS = HeadRecipe(8, dense_penalty=10)
+_TEXTS = HeadRecipe(60, dense_penalty=10)
+
+
+def own_trainer(
+    rows: Rows, *, seed: int = 0, progress: Callable[[int, int], None] | None = None
+) -> FastTrainer:
+    short = _SHORT_FROM_TEXTS if rows.unit == "text" else _SENTENCES
+    recipe = FastRecipe(short, _TEXTS, linked=(rows.dataset.name,), labels_may_fall=True)
+    folds = min(FOLDS, count_groups(rows.dataset))
+    return FastTrainer([rows], recipe, folds=folds, seed=seed, progress=progress)
+
+
+def train_fast(
+    dataset: Dataset,
+    language: Language,
+    *,
+    name: str,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> Trained:
+    """`dataset` has passed `check_training_data`. `progress` gets the fits done and to do."""
+    rows = to_rows(on_own_scale(dataset), language)
+    trainer = own_trainer(rows, seed=seed, progress=progress)
+    model = trainer.model(describe_own_model(name, dataset, language))
+    [held_out] = trainer.held_out()
+    other_unit = "single sentences" if rows.unit == "text" else "whole texts"
+    limits = [f"It learnt from {rows.unit}s, so its levels for {other_unit} are extrapolated."]
+    warnings = []
+    if trainer.directions() == (-1,):
+        warnings.append(
+            "Higher labels go with easier text in this data, so `label` falls as `difficulty` "
+            "rises. If the levels are in the wrong order, give --levels from easiest to hardest."
+        )
+    card = write_card(model, SUMMARY, protocol(trainer.folds), [held_out], limits + warnings)
+    return Trained(model, card, held_out, warnings)

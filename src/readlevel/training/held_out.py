@@ -1,0 +1,73 @@
+"""What a training recipe scores on rows that it did not see, beside a trivial baseline."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from readlevel.core.arrays import Floats, Ints
+from readlevel.core.dataset import Dataset
+from readlevel.metrics import pearson, spearman
+from readlevel.metrics.baselines import trivial_answer
+from readlevel.models.contract import Prediction
+
+
+@dataclass(frozen=True, slots=True)
+class HeldOut:
+    """One item a row. All but `gold` and `difficulty` are NaN if the model lacks the scale.
+
+    `baseline` is the commonest level, or the mean score, of the rows in the other folds.
+    """
+
+    dataset: Dataset
+    gold: Floats
+    difficulty: Floats
+    values: Floats
+    lows: Floats
+    highs: Floats
+    baseline: Floats
+
+    @classmethod
+    def blank(cls, dataset: Dataset) -> "HeldOut":
+        return cls(dataset, np.array(dataset.values), *np.full((5, len(dataset)), np.nan))
+
+    def record(self, rows: Ints, prediction: Prediction, *, linked: bool) -> None:
+        """Take the prediction for one fold's rows."""
+        self.difficulty[rows] = prediction.difficulty
+        if not linked:
+            return
+        scale = self.dataset.scale
+        estimates = prediction.levels[scale.name]
+        self.values[rows] = estimates.values
+        self.lows[rows], self.highs[rows] = estimates.lows, estimates.highs
+        self.baseline[rows] = trivial_answer(np.delete(self.gold, rows), scale)
+
+    @property
+    def is_linked(self) -> bool:
+        return not np.isnan(self.values).any()
+
+    def figures(self) -> dict[str, float]:
+        """Correlations; on the model's scales also errors, those of the baseline, and coverage."""
+        predicted = self.values if self.is_linked else self.difficulty
+        figures = {
+            "pearson": pearson(self.gold, predicted),
+            "spearman": spearman(self.gold, predicted),
+        }
+        if self.is_linked:
+            figures |= self._errors(self.values)
+            figures |= {f"baseline_{k}": v for k, v in self._errors(self.baseline).items()}
+            figures["coverage"] = float(
+                np.mean((self.lows <= self.gold) & (self.gold <= self.highs))
+            )
+        return figures
+
+    def _errors(self, predicted: Floats) -> dict[str, float]:
+        if self.dataset.scale.is_numeric:
+            errors = np.abs(predicted - self.gold)
+            return {"mae": float(errors.mean()), "rmse": float(np.sqrt(np.mean(errors**2)))}
+        errors = np.abs(_nearest_level(predicted) - self.gold)
+        # Where two raters are a level apart, either one's level is right.
+        return {"mae": float(errors.mean()), "accuracy": float(np.mean(errors <= 0.5))}
+
+
+def _nearest_level(values: Floats) -> Floats:
+    return np.floor(values + 0.5)

@@ -1,0 +1,64 @@
+import csv
+import random
+
+import pytest
+
+from readlevel.core.dataset import Dataset, Example
+from readlevel.core.scale import Scale
+from readlevel.readers import parse
+
+LEVELS = ["easy", "medium", "hard"]
+VOCABULARIES = [
+    "the dog ran to a big red ball and we sat with my good friend in our warm house all day",
+    "the village market opened before several careful farmers arrived with their heavy baskets "
+    "of winter vegetables and ordinary travellers noticed",
+    "the epistemological ramifications of heterogeneous institutional constraints necessitate a "
+    "comprehensive reappraisal and presuppose ambivalent jurisprudence",
+]
+
+
+def graded_text(level, generator, sentences=8):
+    """Harder levels have longer sentences and draw more words from the rarer vocabularies."""
+    shares = [0.7 if other == level else 0.15 for other in range(3)]
+    written = []
+    for _ in range(sentences):
+        length = generator.randint(5, 9) + 5 * level
+        drawn = generator.choices(VOCABULARIES, shares, k=length)
+        written.append(
+            " ".join(generator.choice(each.split()) for each in drawn).capitalize() + "."
+        )
+    return " ".join(written)
+
+
+@pytest.fixture(scope="session")
+def graded_rows():
+    """Gives (text, level from 0) pairs, with the levels in turn."""
+
+    def rows(count=60, seed=0, sentences=8):
+        generator = random.Random(seed)
+        return [(graded_text(row % 3, generator, sentences), row % 3) for row in range(count)]
+
+    return rows
+
+
+@pytest.fixture(scope="session")
+def graded_dataset(graded_rows):
+    def dataset(count=60, seed=0, sentences=8):
+        examples = [
+            Example(parse(text), level + 1.0, str(row), f"row {row}")
+            for row, (text, level) in enumerate(graded_rows(count, seed, sentences))
+        ]
+        return Dataset("graded", Scale.of_levels("label", LEVELS), examples)
+
+    return dataset
+
+
+@pytest.fixture
+def write_csv(tmp_path):
+    def write(rows, header=("text", "label"), name="data.csv"):
+        path = tmp_path / name
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([header, *rows])
+        return str(path)
+
+    return write

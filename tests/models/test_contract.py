@@ -1,0 +1,102 @@
+"""The promises of every model, whatever its kind."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from readlevel.models.store import bundled_names, load, save
+from readlevel.readers import parse
+from readlevel.text.analysis import analyse
+from readlevel.text.language import get_language
+from readlevel.training.fast.own import train_fast
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+EASY_AND_HARD = {
+    "en": (
+        "We ran home. The dog sat with my friend. It was a good day.",
+        "The epistemological ramifications of heterogeneous institutional constraints necessitate "
+        "a comprehensive reappraisal of the jurisprudence that they presuppose.",
+    ),
+    "de": (
+        "Der Hund ist klein. Wir gehen nach Hause. Das ist gut.",
+        "Die verfassungsrechtliche Zulässigkeit rückwirkender Abgabenerhöhungen bemisst sich nach "
+        "dem Ausmaß, in dem schutzwürdige Dispositionen der Betroffenen entwertet werden.",
+    ),
+    "zh": (
+        "我有一只小狗。它很可爱。我们一起回家。",
+        "宏观审慎监管框架旨在遏制系统性金融风险的跨市场传染，并矫正微观主体的顺周期行为所衍生的负外部性。",
+    ),
+}
+
+
+def train_own_fast(dataset, folder):
+    return train_fast(dataset, get_language("en"), name="own").model
+
+
+TRAINERS = {"own-fast": train_own_fast}
+
+
+@pytest.fixture(scope="module", params=[*bundled_names(), *TRAINERS])
+def model(request, graded_dataset, tmp_path_factory):
+    if request.param not in TRAINERS:
+        return load(request.param)
+    return TRAINERS[request.param](graded_dataset(), tmp_path_factory.mktemp("work"))
+
+
+@pytest.fixture
+def texts(model):
+    language = model.info.language
+    paragraphs = next(EXAMPLES.glob(f"{language}-*")).read_text("utf-8").split("\n\n")
+    return [*EASY_AND_HARD[language], *paragraphs, "\n\n".join(paragraphs), paragraphs[1][:2]]
+
+
+def analysed(model, texts):
+    return analyse([parse(text) for text in texts], get_language(model.info.language))
+
+
+def test_all_four_models_are_bundled():
+    assert bundled_names() == ["de-fast", "en-fast", "en-open", "zh-fast"]
+
+
+def test_hard_text_scores_above_easy_text(model):
+    easy, hard = model.predict(analysed(model, EASY_AND_HARD[model.info.language])).difficulty
+    assert hard > easy + 10
+
+
+def test_no_score_depends_on_the_batch(model, texts):
+    together = model.predict(analysed(model, texts)).difficulty
+    alone = [model.predict(analysed(model, [text])).difficulty[0] for text in texts]
+    assert together == pytest.approx(alone, abs=1e-5)
+
+
+def test_there_is_a_row_for_each_sentence(model, texts):
+    analysis = analysed(model, texts)
+    assert len(model.predict_sentences(analysis).difficulty) == analysis.document_sentences.sum()
+
+
+@pytest.mark.parametrize("method", ["predict", "predict_sentences"])
+def test_levels_agree_with_the_difficulty_and_each_other(model, texts, method):
+    prediction = getattr(model, method)(analysed(model, texts))
+    assert ((prediction.difficulty >= 0) & (prediction.difficulty <= 100)).all()
+    assert list(prediction.levels) == [scale.name for scale in model.scales]
+    for scale in model.scales:
+        each = prediction.levels[scale.name]
+        assert (np.diff(each.values[np.argsort(prediction.difficulty)]) >= -1e-9).all()
+        assert ((scale.low <= each.lows) & (each.lows <= each.values)).all()
+        assert ((each.values <= each.highs) & (each.highs <= scale.high)).all()
+        assert (each.lows < each.highs).all()
+        if scale.is_numeric:
+            assert each.probabilities is None
+        else:
+            assert each.probabilities.sum(axis=1) == pytest.approx(1)
+            assert (each.probabilities.argmax(axis=1) + 1 == each.positions).all()
+
+
+def test_a_saved_model_scores_the_same(model, texts, tmp_path):
+    save(model, "# Card\n", tmp_path / "copy")
+    copy = load(tmp_path / "copy")
+    assert (copy.info.name, copy.scales) == (model.info.name, model.scales)
+    analysis = analysed(model, texts)
+    expected = model.predict(analysis).difficulty
+    assert copy.predict(analysis).difficulty == pytest.approx(expected, abs=0.05)
