@@ -1,0 +1,95 @@
+"""The bodies of requests, and of the answers that are not plain reports."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from readlevel.assessment.report import Report
+from readlevel.server.limits import MAX_KNOWN_WORDS, MAX_TERM_CHARACTERS, MAX_TEXTS
+
+Name = Annotated[str, StringConstraints(max_length=200)]
+Term = Annotated[str, StringConstraints(max_length=MAX_TERM_CHARACTERS)]
+Format = Literal["txt", "md", "html", "rst"]
+Sentences = Annotated[bool, Field(description="Add a score and reasons for each sentence.")]
+
+
+class Body(BaseModel):
+    # A misspelt field would otherwise be ignored without a word.
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Options(Body):
+    lang: Name | None = Field(None, description="`en`, `de` or `zh`. Overrules detection.")
+    model: Name | None = Field(None, description="A name from `/v1/models`, never a path.")
+    known_words: list[Term] = Field(
+        default_factory=list,
+        max_length=MAX_KNOWN_WORDS,
+        fail_fast=True,
+        description="Words and terms that never count as rare.",
+    )
+
+
+class AssessRequest(Options):
+    text: str
+    format: Format = "txt"
+    sentences: Sentences = False
+
+
+class BatchRequest(Options):
+    texts: list[str] = Field(min_length=1, max_length=MAX_TEXTS, fail_fast=True)
+    format: Format = "txt"
+    sentences: Sentences = False
+
+
+class CompareRequest(Options):
+    old: str
+    new: str
+    format: Format = "txt"
+
+
+class UploadFields(Options):
+    # Every field of a form is a string.
+    model_config = ConfigDict(strict=False)
+
+    sentences: Sentences = False
+    text_column: Name | None = Field(None, description="The column of a table that has the texts.")
+    id_column: Name | None = Field(None, description="The column of a table that has the ids.")
+    encoding: Name | None = Field(None, description="A codec such as `cp1250`. Stops the guessing.")
+
+
+class Reports(BaseModel):
+    """One report for each text, in order. A text that cannot be scored has its own `status`."""
+
+    reports: list[Report]
+
+
+class ScaleEntry(BaseModel):
+    """Levels from the easiest on, or a numeric range when `labels` is empty."""
+
+    name: str
+    title: str
+    labels: list[str]
+    low: float
+    high: float
+
+
+class ModelEntry(BaseModel):
+    name: str
+    version: str
+    language: str
+    default: bool = Field(description="Whether it scores its language when no model is named.")
+    scales: list[ScaleEntry]
+    terms: str = Field(description="What the training data allows.")
+    commercial_use: bool | None = Field(description="Null where it is unknown.")
+
+
+class Models(BaseModel):
+    models: list[ModelEntry]
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+class Problem(BaseModel):
+    message: str = Field(description="The cause, and the way out.")

@@ -1,0 +1,122 @@
+// The text's level on its scale, with the interval and the chance of each level.
+import { inPageTerms } from "../api.js";
+import { el, percent, plural, svg } from "../dom.js";
+import { BANDS, bandOf, isNumeric, labelOf, limitOf, modelNamed, shareOf } from "../levels.js";
+
+const CHANCE_HEIGHT = 34;
+const MOST_SPELT_OUT = 8;
+
+export function levelCard(report, target) {
+  const { scale } = target;
+  const level = report.levels[scale.name];
+  const band = bandOf(report, target);
+  const [low, high] = level.interval.map((end) => labelOf(end, scale));
+  const others = modelNamed(report.model.name).scales.filter((each) => each !== scale);
+  const facts = [
+    ...others.map(({ name, title }) => [title, report.levels[name].label]),
+    ["Difficulty", `${report.difficulty.toFixed(1)} / 100`],
+    ["Length", plural(report.counts.words, "word")],
+  ];
+  return [
+    el("h2", {}, "Level ", el("small", {}, scale.title)),
+    el(
+      "p",
+      { class: "headline" },
+      el("strong", { class: level.label.length > 6 && "long" }, level.label),
+      el(
+        "span",
+        { class: `badge ${band}` },
+        `${BANDS[band].mark} ${BANDS[band].text} (${labelOf(target.value, scale)})`,
+      ),
+    ),
+    el(
+      "p",
+      { class: "muted" },
+      `Likely ${low === high ? low : `${low} to ${high}`} (80% interval)`,
+    ),
+    picture(level, target),
+    el(
+      "dl",
+      { class: "facts" },
+      facts.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, value))),
+    ),
+    report.warnings.map((warning) =>
+      el("p", { class: "warning" }, el("b", {}, "Note: "), inPageTerms(warning)),
+    ),
+  ];
+}
+
+function picture(level, target) {
+  const { scale } = target;
+  const top = isNumeric(scale) ? 22 : CHANCE_HEIGHT + 33;
+  const [low, high] = level.interval.map((end) => shareOf(end, scale));
+  const limit = percent(limitOf(target));
+  const odds = scale.labels.map(
+    (label) => `${label} ${Math.round(100 * level.probabilities[label])}%`,
+  );
+  return svg(
+    "svg",
+    {
+      height: top + 28,
+      role: "img",
+      "aria-label": odds.join(", ") || `${level.label} on the scale`,
+    },
+    svg("rect", { class: "track", y: top, width: "100%", height: 8, rx: 4 }),
+    svg("rect", {
+      class: "interval",
+      x: percent(low),
+      y: top,
+      width: percent(high - low),
+      height: 8,
+      rx: 4,
+    }),
+    svg("line", { class: "limit", x1: limit, x2: limit, y1: 13, y2: top + 14 }),
+    svg(
+      "text",
+      { x: limit, y: 9, "text-anchor": limitOf(target) > 0.9 ? "end" : "middle" },
+      "target",
+    ),
+    svg("circle", { class: "value", cx: percent(shareOf(level.value, scale)), cy: top + 4, r: 7 }),
+    isNumeric(scale) ? ends(scale, top) : chances(level, scale, top),
+  );
+}
+
+function ends(scale, top) {
+  return [
+    svg("text", { y: top + 25 }, `${labelOf(scale.low, scale)} easy`),
+    svg(
+      "text",
+      { x: "100%", y: top + 25, "text-anchor": "end" },
+      `hard ${labelOf(scale.high, scale)}`,
+    ),
+  ];
+}
+
+function chances({ probabilities, label: nearest }, scale, top) {
+  const step = 1 / scale.labels.length;
+  const highest = Math.max(...Object.values(probabilities));
+  const least = scale.labels.length > MOST_SPELT_OUT ? 0.045 : 0.005;
+  return scale.labels.map((label, place) => {
+    const chance = probabilities[label];
+    const middle = shareOf(place + 1, scale);
+    const height = (CHANCE_HEIGHT * chance) / highest;
+    const y = top - 7 - height;
+    const centred = {
+      x: percent(middle),
+      "text-anchor": "middle",
+      class: label === nearest && "nearest",
+    };
+    return [
+      svg("rect", {
+        class: "chance",
+        x: percent(middle - 0.32 * step),
+        width: percent(0.64 * step),
+        y,
+        height,
+        rx: 3,
+      }),
+      chance >= least && svg("text", { ...centred, y: y - 4 }, `${Math.round(100 * chance)}%`),
+      svg("text", { ...centred, y: top + 25 }, label),
+    ];
+  });
+}
