@@ -1,7 +1,10 @@
 """Choosing the command, and turning errors into one line and an exit status."""
 
 import argparse
+import atexit
 import errno
+import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -23,7 +26,8 @@ COMMANDS = {
     "models": "list the models, with their terms",
     "corpora": "list or fetch public corpora",
 }
-_WITH_PATHS_AMONG_OPTIONS = ("score", "check")
+_SCORING = ("score", "compare", "check")
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 FAILED = 2
 # As a shell reports a command that the signal ended.
@@ -32,9 +36,12 @@ _PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _tune_process(arguments)
     prepare_streams()
     try:
-        options = _parse(sys.argv[1:] if arguments is None else list(arguments))
+        options = _parse(list(arguments))
         status = int(options.run(options))
         sys.stdout.flush()
         return status
@@ -53,6 +60,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
+def _tune_process(arguments: Sequence[str]) -> None:
+    """For the commands that only score, where the whole process is ours."""
+    if arguments and arguments[0] in _SCORING:
+        # Scoring multiplies no matrices, and starting BLAS's threads takes longer than a page.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # It makes many small objects and hardly a cycle, so frequent collections find nothing.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
+
+
 def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="readlevel",
@@ -69,7 +86,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             command = import_module(f"readlevel.cli.{name}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-            if name in _WITH_PATHS_AMONG_OPTIONS:
+            if name in _SCORING:
+                # Their paths may stand before, between and after the options.
                 return subparser.parse_intermixed_args(arguments[1:])
             return subparser.parse_args(arguments[1:])
     if not arguments:

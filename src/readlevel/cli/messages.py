@@ -31,11 +31,12 @@ def _write(text: str) -> None:
 
 
 class Notes:
-    """Messages of one kind. A long run shows the first few, and counts the rest."""
+    """Messages of one kind, held until `show`. Of very many, the first stand for the rest."""
 
     def __init__(self, prefix: str, most: int = _MOST_SHOWN) -> None:
         self._prefix = prefix
         self._room = most
+        self._held: list[str] = []
 
     @property
     def unshown(self) -> int:
@@ -45,4 +46,9 @@ class Notes:
         for message in messages:
             self._room -= 1
             if self._room >= 0:
-                say(f"{self._prefix}: {place}: {message.removeprefix(f'{place}: ')}")
+                self._held.append(f"{place}: {message.removeprefix(f'{place}: ')}")
+
+    def show(self) -> None:
+        for message in self._held:
+            say(f"{self._prefix}: {message}")
+        self._held.clear()

@@ -28,14 +28,18 @@ class Tally:
             self._statuses[report.status] += 1
             if report.message:
                 self._failures.add(report.source or "", [report.message])
-            yield report
-            if report.warnings:
+            elif report.warnings:
                 self._warnings.add(name_of(report), report.warnings)
+            yield report
         if not self.scored and self._out and self._out.is_file():
+            self._failures.show()
             # A slip in a path must not cost the results of an earlier run.
             raise DataError(f"Nothing was scored, so {self._out} is left as it was.")
 
     def conclude(self) -> None:
+        """Messages wait for the end, where they break up no table and do not scroll away."""
+        self._warnings.show()
+        self._failures.show()
         if unshown := self._failures.unshown + self._warnings.unshown:
             where = "--format csv or json has each in its report"
             say(f"{counted(unshown, 'more message')} not shown; {where}.")

@@ -1,5 +1,6 @@
 """The text formats, and the way from a string to its document."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
@@ -25,6 +26,7 @@ FORMAT_OF_EXTENSION = {
     ".rst": "rst",
     ".rest": "rst",
 }
+_MARKUP = re.compile(r"</(?:a|b|div|em|h[1-6]|i|li|p|span|strong|td)>|^```", re.MULTILINE)
 
 
 def parse(text: str, format: str = "txt") -> Document:
@@ -37,11 +39,20 @@ def parse(text: str, format: str = "txt") -> Document:
         )
     refuse_binary_text(text)
     try:
-        return Document(text, find_blocks(text))
+        return Document(text, find_blocks(text), _doubts(text) if format == "txt" else ())
     except RecursionError:
         raise TooLargeError(
             "The markup is nested too deeply to read. Flatten it, or save it as plain text."
         ) from None
+
+
+def _doubts(text: str) -> tuple[str, ...]:
+    if not (("</" in text or "```" in text) and (found := _MARKUP.search(text))):
+        return ()
+    return (
+        f"The text holds markup ({found[0].strip()}) but was read as plain text, so its tags or "
+        "code count as words. Remove them, or give it as an .html or .md file.",
+    )
 
 
 @cache

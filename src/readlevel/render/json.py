@@ -17,7 +17,12 @@ def to_json(data: object, *, indent: int | None = None) -> str:
     text = json.dumps(data, ensure_ascii=False, indent=indent) if indent else _ENCODE_LINE(data)
     if text.isascii() and "\x7f" not in text:
         return text
-    return _CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
+    return _CONTROL.sub(_escape, text)
+
+
+def _escape(control: re.Match[str]) -> str:
+    # Strict parsers refuse the half of a pair that stands for a bad byte in a file name.
+    return "\ufffd" if control[0] >= "\ud800" else f"\\u{ord(control[0]):04x}"
 
 
 def write_json_lines(reports: Iterable[Report], file: TextIO) -> None:

@@ -12,14 +12,13 @@ from readlevel.assessment.report import Level, SentenceReport
 from readlevel.core.scale import Scale
 from readlevel.render.safety import one_line
 from readlevel.render.wording import summarise
-from readlevel.text.characters import HAN
+from readlevel.text.characters import count_han
 
 _WIDEST = 100
 _NARROWEST_CELL = 20
 _GAP = "  "
 _LONGEST_SENTENCE = 600
 _COLOURS = ("green", "cyan", "yellow", "red")
-_LETTER = rf"[^\W{HAN}]"
 
 
 class _Console(Console):
@@ -91,5 +90,9 @@ def sentence_text(sentence: SentenceReport) -> Text:
     if len(sentence.text) > _LONGEST_SENTENCE:
         text.append(" […]", "dim")
     for word in {reason.word for reason in sentence.reasons if reason.word}:
-        text.highlight_regex(rf"(?<!{_LETTER}){re.escape(word)}(?!{_LETTER})", "underline")
+        for found in re.finditer(re.escape(word), text.plain):
+            start, end = found.span()
+            beside = text.plain[start - 1 : start] + text.plain[end : end + 1]
+            if count_han(word) or not any(map(str.isalnum, beside)):
+                text.stylize("underline", start, end)
     return text
