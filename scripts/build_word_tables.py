@@ -23,7 +23,10 @@ from readlevel.text.tables import write_table
 LEAST_ZIPF = 1.7
 LATIN_WORD = re.compile(r"[a-zß-öø-ɏḀ-ỿ]+(?:['.][a-zß-öø-ɏ]+)*")
 HAN_WORD = re.compile(f"[{HAN}]+")
-OTHER_LATIN_LANGUAGES = ["ca", "cs", "da", "es", "fi", "fil", "fr", "hu", "id", "is", "it", "lt", "lv", "nb", "nl", "pl", "pt", "ro", "sh", "sk", "sl", "sv", "tr", "vi"]
+OTHER_LATIN_LANGUAGES = [
+    "ca", "cs", "da", "es", "fi", "fil", "fr", "hu", "id", "is", "it", "lt", "lv", "nb", "nl",
+    "pl", "pt", "ro", "sh", "sk", "sl", "sv", "tr", "vi",
+]  # fmt: skip
 # A word marks the language in which it is at least this much more frequent than in any other.
 MARKER_LEAD = 0.3
 MARKER_ZIPF = {"supported": 3.8, "other": 4.6}

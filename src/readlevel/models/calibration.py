@@ -140,4 +140,5 @@ def probabilities(positions: Floats, deviations: Floats, scale: Scale) -> Floats
     centres = np.clip(positions, scale.low - 1, scale.high + 1)
     logits = -0.5 * ((levels - centres[:, None]) / deviations[:, None]) ** 2
     weights: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return weights / weights.sum(axis=1, keepdims=True)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights

@@ -22,7 +22,7 @@ from readlevel.text.analysis import Analysis
 _HEADS = ("short", "text")
 # In distinct words beyond the longest sentence: where the two heads weigh the same, and where a
 # row is half sentence and half text.
-_EVEN_HEADS = 30.0
+_EVEN_HEADS = 20.0
 _HALF_TEXT = 6.0
 
 

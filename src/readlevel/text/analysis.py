@@ -65,7 +65,8 @@ class Analysis:
 
     @cached_property
     def zipf(self) -> Floats:
-        return np.maximum(self.listed_zipf, FAMILIAR_ZIPF * self.known)
+        zipf: Floats = np.maximum(self.listed_zipf, FAMILIAR_ZIPF * self.known)
+        return zipf
 
     @cached_property
     def neutral(self) -> Bools:

@@ -19,6 +19,8 @@ _HYPHEN_COST = 0.5
 # Short entries in a frequency list are often scraps, so a short part has to be more common.
 _PART_ZIPF = 3.0
 _SHORT_PART_ZIPF = 4.2
+_LONG_PART_ZIPF = 2.0
+_LONG_PART = 8
 _LONGEST_COMPOUND = 64
 _SHORTEST_STEM = 3
 
@@ -85,8 +87,11 @@ class Lexicon:
 
     def _as_part(self, part: str) -> float | None:
         zipf = self._listed.get(part)
+        if zipf is None:
+            return None
+        least = _LONG_PART_ZIPF if len(part) >= _LONG_PART else _PART_ZIPF
         is_short = len(part) <= self._language.shortest_part
-        return zipf if zipf and zipf >= (_SHORT_PART_ZIPF if is_short else _PART_ZIPF) else None
+        return zipf if zipf >= (_SHORT_PART_ZIPF if is_short else least) else None
 
     def _part_zipf(self, part: str) -> float:
         if part[:1].isdigit():

@@ -29,7 +29,7 @@ def sentence_starts(tokens: Sequence[Token], stops: Iterable[int], language: Lan
     `stops` are the indices of the tokens flagged STOP, in order. Each block of `tokens` must end
     with END_OF_BLOCK.
     """
-    starts = []
+    starts: list[int] = []
     after = 0
     for stop in stops:
         if stop < after:

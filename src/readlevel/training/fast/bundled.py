@@ -48,7 +48,11 @@ _ALL = [
         ("cambridge", "commoncore", "onestopenglish", "clear", "readmepp", "cefr-sp"),
         FastRecipe(
             short=HeadRecipe(10, weights={"cefr-sp": 0.4, "clear": 0.3}),
-            text=HeadRecipe(50, weights={"cefr-sp": 0.02, "readmepp": 0.1, "onestopenglish": 0.4}),
+            text=HeadRecipe(
+                45,
+                common_ngram_power=0.3,
+                weights={"cefr-sp": 0.03, "readmepp": 0.15, "onestopenglish": 0.4},
+            ),
             linked=("cambridge", "readmepp", "commoncore"),
         ),
         "learnt from non-commercial and research-only data",
@@ -96,8 +100,16 @@ _ALL = [
         "zh-fast",
         ("cmer", "ctrdg"),
         FastRecipe(
-            short=HeadRecipe(8, floors={"sentence_letters": 3}),
-            text=HeadRecipe(70, weights={"ctrdg": 0.05}),
+            short=HeadRecipe(
+                12,
+                dense_penalty=2500,
+                floors={
+                    "sentence_letters": 3,
+                    "sentence_words_past_16": 1,
+                    "sentence_words_past_32": 2,
+                },
+            ),
+            text=HeadRecipe(70, dense_penalty=5, weights={"ctrdg": 0.02}),
             linked=("cmer", "ctrdg"),
         ),
         "learnt from research-only data",
