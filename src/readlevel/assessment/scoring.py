@@ -18,6 +18,8 @@ from readlevel.text.spans import locate_sentences
 # Picks the sentences that reports list, given the scores of all of them.
 SentenceChoice = Callable[[Prediction], Bools]
 
+VERY_SHORT = "The text is very short"
+
 _COUNTS = ("sentences", "words", "syllables", "characters")
 _FORMULA_COUNTS = ("monosyllables", "polysyllables", "long_words")
 # Prose has no sentences this long on average. A word list or a transcript without stops has.
@@ -59,7 +61,7 @@ def score(analysis: Analysis, model: Model, choice: SentenceChoice | None) -> li
 def _cautions(words: int, sentences: int, model: Model) -> Iterator[str]:
     if words < SHORT_TEXT_WORDS:
         yield (
-            f"The text is very short ({words} word{'s' * (words != 1)}), so its level is "
+            f"{VERY_SHORT} ({words} word{'s' * (words != 1)}), so its level is "
             "uncertain and its interval is wider. Use 100 words or more for a firm result."
         )
     if words > _UNPUNCTUATED_WORDS * sentences:

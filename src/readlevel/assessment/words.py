@@ -14,7 +14,7 @@ from readlevel.text.tokens import CAPITALISED, Token, get_tokeniser
 _EVERYDAY_ZIPF = 4.3
 # Frequency lists hold suffixes too, so a short part of a compound has to be a common word.
 _SURE_PART_LETTERS = 7
-_SURE_PART_ZIPF = 4.0
+_SURE_PART_ZIPF = 3.8
 _SHORTEST_PART = 4
 _HAN_NUMBER = re.compile("第?[〇零一二两三四五六七八九十百千万亿几半]+[多来余]?(.?)")
 _LATIN = re.compile("[a-z]")

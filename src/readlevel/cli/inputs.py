@@ -38,10 +38,11 @@ class Source:
     def is_table(self) -> bool:
         return is_table(PurePath(self.name))
 
-    def document(self, encoding: str | None) -> Document:
+    def document(self, encoding: str | None, format: str | None = None) -> Document:
         if self.path:
-            return read_document(self.path, encoding=encoding)
-        return read_bytes(_read_standard_input(self.name), self.name, encoding=encoding)
+            return read_document(self.path, format=format, encoding=encoding)
+        data = _read_standard_input(self.name)
+        return read_bytes(data, self.name, format=format, encoding=encoding)
 
 
 @dataclass(slots=True)
@@ -108,14 +109,14 @@ def find_sources(arguments: Sequence[str], stdin_name: str | None) -> list[Sourc
             continue
         sources += (Source(str(path), path, in_folder=True) for path in found.paths)
         if found.skipped:
-            say(f"{source.name}: {describe_skipped(found.skipped)}")
+            say(f"{source.name}: {describe_skipped(found.skipped, 'score')}")
     return sources
 
 
-def describe_skipped(paths: Sequence[Path]) -> str:
+def describe_skipped(paths: Sequence[Path], command: str) -> str:
     kinds = Counter(path.suffix.lower() or path.name for path in paths).most_common()
     which = listed((f"{number:,} {kind}" for kind, number in kinds), _MOST_KINDS)
-    return f"skipped {counted(len(paths), 'file')} that readlevel does not read ({which})."
+    return f"skipped {counted(len(paths), 'file')} that {command} does not read ({which})."
 
 
 def _read_standard_input(name: str) -> bytes:

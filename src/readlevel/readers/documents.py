@@ -14,11 +14,13 @@ _HTML_START = re.compile(
 )
 
 
-def read_document(path: Path, *, encoding: str | None = None) -> Document:
-    """Read a file in the format that its extension names."""
+def read_document(
+    path: Path, *, format: str | None = None, encoding: str | None = None
+) -> Document:
+    """Read a file in the format that its extension names, unless `format` is set."""
     with reading(path):
         data = read_whole(File(str(path)))
-    return read_bytes(data, str(path), encoding=encoding)
+    return read_bytes(data, str(path), format=format, encoding=encoding)
 
 
 def read_bytes(
@@ -28,11 +30,11 @@ def read_bytes(
     with reading(name):
         refuse_large_file(len(data))
         decoded = decode(data, encoding)
-        document = parse(decoded.text, format or _format_of(name, decoded.text))
+        document = parse(decoded.text, format or format_of(name, decoded.text))
     return Document(document.source, document.blocks, (*decoded.warnings, *document.warnings))
 
 
-def _format_of(name: str, text: str) -> str:
+def format_of(name: str, text: str) -> str:
     if format := FORMAT_OF_EXTENSION.get(PurePath(name).suffix.lower()):
         return format
     return "html" if _HTML_START.match(text) else "txt"

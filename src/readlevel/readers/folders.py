@@ -1,6 +1,7 @@
 """Finding the documents and tables in a folder."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,8 +22,11 @@ class FoundFiles:
     skipped: tuple[Path, ...]
 
 
-def find_files(folder: Path) -> FoundFiles:
-    """Everything readable in `folder` and below, sorted. Hidden and lock files are left out."""
+def find_files(folder: Path, leave_out: Callable[[Path, bool], bool] | None = None) -> FoundFiles:
+    """Everything readable in `folder` and below, sorted. Hidden and lock files are left out.
+
+    So is whatever `leave_out` picks, given each path and whether it is a folder.
+    """
     paths: list[Path] = []
     skipped: list[Path] = []
     with reading(folder):
@@ -32,7 +36,10 @@ def find_files(folder: Path) -> FoundFiles:
     while pending:
         path = pending.popleft()
         try:
-            if not path.is_dir():
+            is_folder = path.is_dir()
+            if leave_out and leave_out(path, is_folder):
+                continue
+            if not is_folder:
                 (paths if path.is_file() and _is_readable_kind(path) else skipped).append(path)
             elif (real := path.resolve()) not in visited and not _is_detour(path, root):
                 visited.add(real)

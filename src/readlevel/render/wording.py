@@ -21,6 +21,11 @@ def scale_title(name: str) -> str:
     return _SCALE_TITLES.get(name) or name.replace("_", " ").capitalize()
 
 
+def level_name(label: str, scale: Scale) -> str:
+    """Such as "CEFR B2". A user's own scale has no name worth saying."""
+    return label if scale.name == "label" else f"{scale_title(scale.name)} {label}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 

@@ -10,7 +10,7 @@ from readlevel.assessment.report import Report
 from readlevel.core.scale import Scale
 from readlevel.render.safety import one_line
 from readlevel.render.terminal.console import colour_of, show_line
-from readlevel.render.wording import interval_of, name_of, scale_title
+from readlevel.render.wording import interval_of, level_name, name_of
 
 _HEADINGS = ("Difficulty", "Level", "80% interval", "Words", "Language", "Text")
 _LEVEL_CELLS = 15
@@ -31,7 +31,7 @@ def show_ranking(
         level = report.levels[scale.name]
         cells = (
             f"{report.difficulty:.1f}",
-            level.label if scale.name == "label" else f"{scale_title(scale.name)} {level.label}",
+            level_name(level.label, scale),
             interval_of(level, scale),
             f"{report.counts['words']:,}",
             report.language or "",

@@ -1,0 +1,70 @@
+"""The highest level that is allowed, on one of a model's scales."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from readlevel.assessment.levels import label_of
+from readlevel.core.errors import UsageError
+from readlevel.core.scale import Scale
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """`value` is a position counted from 1, or the score itself on a numeric scale."""
+
+    scale: Scale
+    value: float
+
+    @property
+    def label(self) -> str:
+        return f"{self.value:g}" if self.scale.is_numeric else label_of(self.value, self.scale)
+
+    def is_exceeded(self, value: Any, low: Any) -> Any:  # noqa: ANN401 (numbers, or arrays of them)
+        """Whether the lower end of an interval is above the limit: at a higher level or score."""
+        if self.scale.is_numeric:
+            return low > self.value
+        # A value off the top of the scale is cut back to it, which drags its interval down too.
+        return (low >= self.value + 0.5) | ((value >= self.scale.high) & (low > self.value))
+
+
+def find_limit(level: str, scale_name: str | None, scales: Sequence[Scale]) -> Limit:
+    """The one scale that `level` fits. Raises a UsageError if there is none, or several."""
+    named = [s for s in scales if scale_name is None or _fold(s.name) == _fold(scale_name)]
+    if not named:
+        raise UsageError(f"There is no scale {scale_name!r}. Use {describe_scales(scales)}.")
+    limits = [Limit(s, value) for s in named if (value := _value_on(s, level)) is not None]
+    if not limits:
+        raise UsageError(f"The limit {level!r} fits no scale. Use {describe_scales(named)}.")
+    if len(limits) > 1:
+        names = " and ".join(limit.scale.name for limit in limits)
+        raise UsageError(f"The limit {level!r} fits the scales {names}. Choose one with --scale.")
+    if limits[0].value >= limits[0].scale.high:
+        raise UsageError(
+            f"The limit {level!r} is the top of the scale {limits[0].scale.name}, so nothing could "
+            "fail. Choose a lower one, or exclude the pages that need no limit."
+        )
+    return limits[0]
+
+
+def describe_scales(scales: Sequence[Scale]) -> str:
+    return " or ".join(
+        f"{scale.name} ({', '.join(scale.labels) or f'{scale.low:g} to {scale.high:g}'})"
+        for scale in scales
+    )
+
+
+def _value_on(scale: Scale, level: str) -> float | None:
+    if not scale.is_numeric:
+        labels = [_fold(label) for label in scale.labels]
+        return labels.index(_fold(level)) + 1.0 if _fold(level) in labels else None
+    try:
+        value = float(level.replace(",", "."))
+    except ValueError:
+        return None
+    return value if scale.low <= value <= scale.high else None
+
+
+def _fold(name: str) -> str:
+    return re.sub(r"(?<=\w)\s*[-–_\s]\s*(?=\w)", "-", name.strip().casefold()).removesuffix(".0")

@@ -1,0 +1,42 @@
+"""The gate's findings in words, and as GitHub's annotations."""
+
+from collections.abc import Mapping
+
+from readlevel.assessment.gate.findings import Finding
+from readlevel.render.safety import one_line, without_controls
+from readlevel.render.wording import level_name, summarise
+
+_MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def subject(finding: Finding) -> str:
+    return "sentence" if finding.sentence else "page"
+
+
+def headline(finding: Finding) -> str:
+    level = level_name(finding.level.label, finding.limit.scale)
+    return one_line(f"This {subject(finding)} is {level}, clearly above {finding.limit.label}.")
+
+
+def reasons(finding: Finding) -> list[str]:
+    lines = summarise(finding.sentence.reasons) if finding.sentence else finding.page_reasons
+    return [one_line(line) for line in lines] or ["No one word stands out. Try everyday words."]
+
+
+def github_annotation(path: str, finding: Finding) -> str:
+    """One workflow command. `path` starts at the repository's root."""
+    start, end = finding.start, finding.end
+    properties: dict[str, object] = {"file": path, "line": start.line, "endLine": end.line}
+    # GitHub takes columns only within one line, and its last column is inside the range.
+    if start.line == end.line and end.column > start.column:
+        properties |= {"col": start.column, "endColumn": end.column - 1}
+    properties["title"] = f"Hard {subject(finding)}"
+    return github_command("error", properties, "\n".join([headline(finding), *reasons(finding)]))
+
+
+def github_command(kind: str, properties: Mapping[str, object], message: str) -> str:
+    written = ",".join(
+        f"{name}={str(value).translate(_PROPERTY_ESCAPES)}" for name, value in properties.items()
+    )
+    return without_controls(f"::{kind} {written}::{message.translate(_MESSAGE_ESCAPES)}")
