@@ -54,9 +54,10 @@ def run(options: argparse.Namespace) -> int:
         )
     if not 0 <= options.port <= 65535:
         raise UsageError(f"--port must be from 0 to 65535, not {options.port}.")
+    models = InstalledModels(options.model)
     with listen(options.host, options.port) as listener:
         host, port = listener.getsockname()[:2]
-        app = create_app(InstalledModels(options.model), Access(host, token))
+        app = create_app(models, Access(host, token))
         url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         ready = f"Editor: {url}/\nAPI:    {url}/docs\nPress Ctrl+C to stop."
         serve(app, listener, lambda: print(ready, flush=True))

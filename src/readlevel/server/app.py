@@ -12,17 +12,22 @@ from starlette.exceptions import HTTPException
 from readlevel.assessment.api import assess
 from readlevel.core.errors import TextError
 from readlevel.server.access import Access, Guard
+from readlevel.server.assets import STATIC
+from readlevel.server.descriptions import describe_model
 from readlevel.server.installed import InstalledModels
 from readlevel.server.lanes import Lanes
 from readlevel.server.openapi import describe
-from readlevel.server.routes import STATIC, api, pages
+from readlevel.server.routes import api, pages
 
 
 def create_app(models: InstalledModels, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.models, app.state.lanes = models, Lanes()
-        _warm_up(models)
+        app.state.model_entries = [describe_model(model) for model in models.all()]
+        # The first letters that someone types need the language identifier, which is slow to load.
+        with suppress(TextError):
+            assess("Xq zzv")
         yield
 
     # The Windows registry may call scripts plain text, and browsers then refuse to run them.
@@ -36,16 +41,6 @@ def create_app(models: InstalledModels, access: Access) -> FastAPI:
     description = describe(app, needs_token=access.token is not None)
     app.openapi = lambda: description  # type: ignore[method-assign]
     return app
-
-
-def _warm_up(models: InstalledModels) -> None:
-    """Load what is loaded on first use, so that the first request is as quick as the rest."""
-    models.all()
-    for sample in (STATIC / "samples").glob("*.txt"):
-        assess(sample.read_text("utf-8"), sentences=True)
-    # The first letters that someone types need the slow language identifier.
-    with suppress(TextError):
-        assess("Xq zzv")
 
 
 async def _as_problem(request: Request, error: HTTPException) -> JSONResponse:

@@ -24,6 +24,7 @@ from readlevel.text.glossary import parse_glossary
 class ChosenTarget(Body):
     scale: str
     value: float = Field(allow_inf_nan=False)
+    higher_is_harder: bool
 
 
 class ReportRequest(AssessRequest):
@@ -60,7 +61,8 @@ def report(call: Call) -> Reply:
     target = None
     for scale in assessor.model_for(scored.language or "").scales:
         if request.target and request.target.scale == scale.name:
-            target = Target(scale.name, min(max(request.target.value, scale.low), scale.high))
+            value = min(max(request.target.value, scale.low), scale.high)
+            target = Target(scale.name, value, request.target.higher_is_harder)
     return Reply(200, render_html([scored], target=target).encode(), "text/html")
 
 

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
@@ -10,19 +9,15 @@ from starlette.requests import ClientDisconnect
 
 from readlevel.core.errors import TooLargeError, UnreadableError
 from readlevel.measures.formulas import FORMULAS
-from readlevel.models.contract import Model
-from readlevel.models.store import default_model
-from readlevel.render.html import scale_title
 from readlevel.server import editor_jobs, jobs, openapi
 from readlevel.server.access import content_policy
+from readlevel.server.assets import STATIC
 from readlevel.server.bodies import Call
 from readlevel.server.lanes import Job
 from readlevel.server.limits import MAX_BODY_BYTES
 from readlevel.server.replies import Reply, refusal
-from readlevel.server.schemas import Health, ModelEntry, Models, ScaleEntry
+from readlevel.server.schemas import Health, Models
 from readlevel.text.language import LANGUAGES, get_language
-
-STATIC = Path(__file__).parent / "static"
 
 api = APIRouter(tags=["Routes"])
 pages = APIRouter(include_in_schema=False)
@@ -71,7 +66,7 @@ for _job in (editor_jobs.read, editor_jobs.glossary, editor_jobs.report, editor_
 
 @api.get("/v1/models", summary="List the installed models", operation_id="models")
 async def models(request: Request) -> Models:
-    return Models(models=[_entry(model) for model in request.app.state.models.all()])
+    return Models(models=request.app.state.model_entries)
 
 
 @api.get("/healthz", summary="Check that the models are ready", operation_id="health")
@@ -101,25 +96,3 @@ async def names() -> dict[str, object]:
             for name, formula in FORMULAS.items()
         },
     }
-
-
-def _entry(model: Model) -> ModelEntry:
-    info = model.info
-    return ModelEntry(
-        name=info.name,
-        version=info.version,
-        language=info.language,
-        default=info.name == default_model(info.language).info.name,
-        scales=[
-            ScaleEntry(
-                name=scale.name,
-                title=scale_title(scale.name),
-                labels=list(scale.labels),
-                low=scale.low,
-                high=scale.high,
-            )
-            for scale in model.scales
-        ],
-        terms=info.terms,
-        commercial_use=info.commercial_use,
-    )

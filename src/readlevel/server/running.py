@@ -17,7 +17,7 @@ _SECONDS_TO_FINISH = 3
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Bound here, not by uvicorn, so that a failure is one line and comes before models load."""
+    """Bound here, not by uvicorn, so that a failure is one line and comes at once."""
     try:
         family, kind, protocol, _, address = min(
             socket.getaddrinfo(host, port, type=socket.SOCK_STREAM), key=lambda found: found[0]

@@ -64,13 +64,14 @@ class Reports(BaseModel):
 
 
 class ScaleEntry(BaseModel):
-    """Levels from the easiest on, or a numeric range when `labels` is empty."""
+    """Ordered levels, or a numeric range when `labels` is empty."""
 
     name: str
     title: str
     labels: list[str]
     low: float
     high: float
+    higher_is_harder: bool = Field(description="False for a scale such as reading ease.")
 
 
 class ModelEntry(BaseModel):

@@ -1,6 +1,6 @@
 """Reports as one self-contained, printable page."""
 
 from readlevel.render.html.page import STYLE_SOURCE, render_html
-from readlevel.render.html.target import Target, scale_title
+from readlevel.render.html.target import Target, higher_is_harder
 
-__all__ = ["STYLE_SOURCE", "Target", "render_html", "scale_title"]
+__all__ = ["STYLE_SOURCE", "Target", "higher_is_harder", "render_html"]

@@ -48,14 +48,19 @@ def difficulty_chart(sentences: list[SentenceReport], scale: Scale, target: Targ
         max(sentences[start : start + size], key=lambda each: each.difficulty).levels[scale.name]
         for start in range(0, len(sentences), size)
     ]
+
+    def height_of(value: float) -> float:
+        share = _share(value, scale)
+        return _CHART_HEIGHT * (share if target.higher_is_harder else 1 - share)
+
     step = 1 / len(levels)
     parts = []
     for place, level in enumerate(levels):
-        height = max(_CHART_HEIGHT * _share(level.value, scale), 2)
+        height = max(height_of(level.value), 2)
         x, y, width = _pc((place + 0.1) * step), _CHART_HEIGHT - height, _pc(0.8 * step)
         parts.append(tag("rect", class_=target.band(level), x=x, y=y, width=width, height=height))
-    limit = target.value if scale.is_numeric else target.value + 0.5
-    y = _CHART_HEIGHT * (1 - _share(limit, scale))
+    half_step = 0 if scale.is_numeric else 0.5 if target.higher_is_harder else -0.5
+    y = _CHART_HEIGHT - height_of(target.value + half_step)
     parts.append(tag("line", class_="limit", x2="100%", y1=y, y2=y))
     return _svg(parts, _CHART_HEIGHT, "The level of each sentence, from first to last")
 

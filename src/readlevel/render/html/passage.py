@@ -1,15 +1,13 @@
 """The text itself, with its hard sentences tinted and the words behind them underlined."""
 
-import re
 from collections.abc import Iterator
 
 from readlevel.assessment.report import Reason, SentenceReport
 from readlevel.render.html.markup import Content, Markup, tag
 from readlevel.render.html.target import Target
+from readlevel.render.wording import summarise
 
 MARKS = {"within": "", "above": "▲", "far": "▲▲"}
-
-_QUOTED = re.compile("“(.+?)”")
 
 
 def passage(sentences: list[SentenceReport], target: Target, language: str | None) -> Markup:
@@ -23,12 +21,6 @@ def passage(sentences: list[SentenceReport], target: Target, language: str | Non
         paragraphs[-1].append(_sentence(sentence, target))
         previous = sentence
     return tag("div", (tag("p", each) for each in paragraphs), class_="passage", lang=language)
-
-
-def word_of(reason: Reason, sentence: SentenceReport) -> str | None:
-    """The word that a reason is about, or None if it is about the whole sentence."""
-    span = _span_in_text(reason, sentence)
-    return sentence.text[slice(*span)] if span else None
 
 
 def _starts_paragraph(sentence: SentenceReport, previous: SentenceReport) -> bool:
@@ -47,7 +39,7 @@ def _sentence(sentence: SentenceReport, target: Target) -> Content:
         tag("b", f"{MARKS[band]} {level.label}", class_="tag"),
         _underlined(sentence),
         class_=band,
-        title="\n".join(reason.message for reason in sentence.reasons) or None,
+        title="\n".join(summarise(sentence.reasons)) or None,
     )
 
 
@@ -62,13 +54,12 @@ def _underlined(sentence: SentenceReport) -> Iterator[Content]:
 
 
 def _span_in_text(reason: Reason, sentence: SentenceReport) -> tuple[int, int] | None:
-    quoted = _QUOTED.search(reason.message)
-    if not quoted:
+    if not (word := reason.word):
         return None
     start, end = reason.start - sentence.start, reason.end - sentence.start
     markup = sentence.end - sentence.start - len(sentence.text)
     if not markup:
         return start, end
     # Offsets count the source's markup, which the sentence's text lacks.
-    start = sentence.text.rfind(quoted[1], 0, end)
-    return None if start < 0 else (start, start + len(quoted[1]))
+    start = sentence.text.rfind(word, 0, end)
+    return None if start < 0 else (start, start + len(word))

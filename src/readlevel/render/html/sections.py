@@ -8,8 +8,9 @@ from readlevel.assessment.report import Report, SentenceReport
 from readlevel.measures.formulas import FORMULAS
 from readlevel.render.html.charts import difficulty_chart, scale_picture
 from readlevel.render.html.markup import Content, Markup, table, tag
-from readlevel.render.html.passage import MARKS, passage, word_of
-from readlevel.render.html.target import Target, own_level, scale_of, scale_title
+from readlevel.render.html.passage import MARKS, passage
+from readlevel.render.html.target import Target, own_level, scale_of
+from readlevel.render.wording import interval_of, scale_title, summarise
 from readlevel.text.language import get_language
 
 _HARDEST = 5
@@ -75,18 +76,16 @@ def _note(heading: str, message: str | None) -> Markup:
 
 def _level(report: Report, name: str, target: Target | None) -> Markup:
     level, scale = report.levels[name], scale_of(report, name)
-    low, high = (label_of(end, scale) for end in level.interval)
     verdict = None
     if target and target.scale == name:
         band = target.band(level)
         said = f"{_VERDICTS[band]} the target, {label_of(target.value, scale)}"
         verdict = tag("span", said, class_=f"verdict {band}")
-    likely = low if low == high else f"{low} to {high}"
     return tag(
         "section",
         tag("h3", scale_title(name)),
         tag("p", tag("strong", level.label), verdict, class_="level"),
-        tag("p", f"Likely {likely} (80% interval)", class_="muted"),
+        tag("p", f"Likely {interval_of(level, scale)} (80% interval)", class_="muted"),
         scale_picture(level, scale),
     )
 
@@ -125,15 +124,15 @@ def _sentences(report: Report, target: Target, held_against: str) -> Iterator[Co
 
 def _explain(sentence: SentenceReport) -> str:
     place = f"Page {sentence.page}." if sentence.page else f"Line {sentence.line}."
-    return " ".join([place, *dict.fromkeys(reason.message for reason in sentence.reasons)])
+    return " ".join([place, *summarise(sentence.reasons)])
 
 
 def _rare_words(report: Report) -> Content:
     uses = Counter(
-        word
+        reason.word
         for sentence in report.sentences
         for reason in sentence.reasons
-        if reason.kind == "rare_word" and (word := word_of(reason, sentence))
+        if reason.kind == "rare_word"
     )
     if not uses:
         return None

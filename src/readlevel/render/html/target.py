@@ -10,7 +10,6 @@ from readlevel.core.scale import Scale
 
 Band = Literal["within", "above", "far"]
 
-_TITLES = {"cefr": "CEFR", "us_grade": "US grade", "hsk": "HSK", "label": "Level"}
 _NUMERIC = {scales.COMPLEXITY.name: scales.COMPLEXITY}
 
 
@@ -20,24 +19,33 @@ class Target:
 
     scale: str
     value: float
+    higher_is_harder: bool = True
 
     def band(self, level: Level) -> Band:
-        """A level is `far` above the target when even the lower end of its interval is above."""
-        low, value = level.interval[0], level.value
-        if level.probabilities is not None:
-            low, value = math.floor(low + 0.5), math.floor(value + 0.5)
-        return "far" if low > self.value else "above" if value > self.value else "within"
+        """A level is `far` above the target when even the easier end of its interval is harder."""
+        sign = 1 if self.higher_is_harder else -1
+
+        def is_harder(value: float) -> bool:
+            place = value if level.probabilities is None else math.floor(value + 0.5)
+            return sign * place > sign * self.value
+
+        if all(map(is_harder, level.interval)):
+            return "far"
+        return "above" if is_harder(level.value) else "within"
+
+
+def higher_is_harder(report: Report, scale: str) -> bool:
+    """False where the report shows that values fall with difficulty, as a user's own may."""
+    points = [(each.difficulty, each.levels[scale].value) for each in report.sentences]
+    return not points or max(points)[1] >= min(points)[1]
 
 
 def own_level(report: Report) -> Target:
     """The text's level on its first scale, which marks the sentences harder than the whole."""
     name, level = next(iter(report.levels.items()))
     is_numeric = level.probabilities is None
-    return Target(name, level.value if is_numeric else math.floor(level.value + 0.5))
-
-
-def scale_title(name: str) -> str:
-    return _TITLES.get(name, name.replace("_", " ").capitalize())
+    value = level.value if is_numeric else math.floor(level.value + 0.5)
+    return Target(name, value, higher_is_harder(report, name))
 
 
 def scale_of(report: Report, name: str) -> Scale:

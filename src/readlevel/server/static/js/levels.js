@@ -11,6 +11,7 @@ export const BANDS = {
 };
 
 export const isNumeric = (scale) => scale.labels.length === 0;
+const signOf = (scale) => (scale.higher_is_harder ? 1 : -1);
 export const modelNamed = (name) => state.models.find((model) => model.name === name);
 // Users' own models all call their scale "label", so the name alone does not identify one.
 export const scaleKey = (scale) => [scale.name, scale.low, scale.high, ...scale.labels].join("|");
@@ -20,17 +21,17 @@ export function targetFor(modelName) {
   const { scales } = modelNamed(modelName);
   const scale = scales.find((each) => each.name === state.scales[modelName]) ?? scales[0];
   const middle = (scale.low + scale.high) / 2;
-  const initial = isNumeric(scale)
-    ? Number(labelOf((2 * scale.low + scale.high) / 3, scale))
-    : Math.floor(middle);
+  const fairlyEasy = middle - (signOf(scale) * (scale.high - scale.low)) / 6;
+  const initial = isNumeric(scale) ? Number(labelOf(fairlyEasy, scale)) : Math.floor(middle);
   return { scale, value: state.targets[scaleKey(scale)] ?? initial };
 }
 
-/** "far" when even the lower end of the interval is above the target. */
+/** "far" when even the easier end of the interval is harder than the target. */
 export function bandOf(scored, { scale, value }) {
   const level = scored.levels[scale.name];
-  const isAbove = (place) => (isNumeric(scale) ? place : Math.round(place)) > value;
-  return isAbove(level.interval[0]) ? "far" : isAbove(level.value) ? "above" : "within";
+  const isHarder = (place) =>
+    signOf(scale) * ((isNumeric(scale) ? place : Math.round(place)) - value) > 0;
+  return level.interval.every(isHarder) ? "far" : isHarder(level.value) ? "above" : "within";
 }
 
 export function labelOf(value, scale) {
@@ -45,7 +46,8 @@ export function shareOf(value, scale) {
 }
 
 /** Where along the scale "above the target" begins. */
-export const limitOf = ({ scale, value }) => shareOf(isNumeric(scale) ? value : value + 0.5, scale);
+export const limitOf = ({ scale, value }) =>
+  shareOf(isNumeric(scale) ? value : value + signOf(scale) / 2, scale);
 
 /** The level of a text or a sentence, marked by how it stands to the target. */
 export function badge(scored, target) {

@@ -1,14 +1,12 @@
 // Reports count code points, and the browser counts UTF-16 units: two for an emoji or for 𠮷.
 
-const ABOUT_SENTENCE = new Set(["long_sentence", "many_parts", "sentence_length"]);
-
 /** Gives each sentence its `from` and `to` in the editor, and its `words` with their reasons. */
 export function locate(report, text) {
   const toUnits = converter(text);
   const span = ({ start, end }) => ({ from: toUnits(start), to: toUnits(end) });
   const sentences = report.sentences.map((sentence) => {
     const words = new Map();
-    for (const reason of sentence.reasons.filter(({ kind }) => !ABOUT_SENTENCE.has(kind))) {
+    for (const reason of sentence.reasons.filter((each) => !isAboutSentence(each))) {
       const { from, to } = span(reason);
       // The message has the word without markup, except where it quotes one character.
       const quoted = reason.kind !== "rare_character" && reason.message.match(/“(.*[^…])”/)?.[1];
@@ -22,7 +20,7 @@ export function locate(report, text) {
   return { ...report, sentences };
 }
 
-export const isAboutSentence = (reason) => ABOUT_SENTENCE.has(reason.kind);
+export const isAboutSentence = (reason) => !reason.message.startsWith("“");
 export const isRare = (word) => word.reasons.some(({ kind }) => kind.startsWith("rare_"));
 
 function converter(text) {

@@ -50,7 +50,7 @@ async function showSample(language) {
 function reportPage() {
   const { text, name, format } = draft();
   const { scale, value } = targetFor(state.report.model.name);
-  const target = { scale: scale.name, value };
+  const target = { scale: scale.name, value, higher_is_harder: scale.higher_is_harder };
   return post("editor/report", { ...scoringOptions(), text, format, source: name, target });
 }
 

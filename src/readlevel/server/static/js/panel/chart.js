@@ -18,7 +18,7 @@ export function chartCard({ sentences }, target) {
   const step = 1 / Math.max(shown.length, FEWEST_PLACES);
   const hard = sentences.filter((each) => bandOf(each, target) !== "within").length;
   const said = `${number(hard)} of ${plural(sentences.length, "sentence")} above the dashed target line`;
-  const y = HEIGHT * (1 - limitOf(target));
+  const y = HEIGHT - heightOf(limitOf(target), target.scale);
   return [
     el("h2", {}, "Difficulty along the text"),
     svg(
@@ -36,9 +36,13 @@ export function chartCard({ sentences }, target) {
   ];
 }
 
+function heightOf(share, scale) {
+  return HEIGHT * (scale.higher_is_harder ? share : 1 - share);
+}
+
 function bar(sentence, left, width, target) {
   const { value, label } = sentence.levels[target.scale.name];
-  const height = Math.max(HEIGHT * shareOf(value, target.scale), 3);
+  const height = Math.max(heightOf(shareOf(value, target.scale), target.scale), 3);
   return svg(
     "g",
     { onclick: () => jumpTo(sentence) },

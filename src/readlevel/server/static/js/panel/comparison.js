@@ -61,13 +61,14 @@ function findings({ verdict, levels, old, new: now, sentences }) {
     ["Words", `${number(old.counts.words)} → ${number(now.counts.words)}`],
   ];
   const edits = sentences.filter(({ kind }) => kind !== "same");
-  const signed = `${change < 0 ? "−" : "+"}${Math.abs(change).toFixed(2)}`;
+  const rounded = (value) => Math.abs(value).toLocaleString("en", { maximumSignificantDigits: 2 });
+  const signed = `${change < 0 ? "−" : "+"}${rounded(change)}`;
   return [
     heading,
     el(
       "p",
       { class: "muted" },
-      `${scaleTitle} moved by ${signed}; noise is up to ±${margin.toFixed(2)}.`,
+      `${scaleTitle} moved by ${signed}; noise is up to ±${rounded(margin)}.`,
     ),
     el(
       "dl",

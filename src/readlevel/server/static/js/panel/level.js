@@ -82,12 +82,13 @@ function picture(level, target) {
 }
 
 function ends(scale, top) {
+  const [first, last] = scale.higher_is_harder ? ["easy", "hard"] : ["hard", "easy"];
   return [
-    svg("text", { y: top + 25 }, `${labelOf(scale.low, scale)} easy`),
+    svg("text", { y: top + 25 }, `${labelOf(scale.low, scale)} ${first}`),
     svg(
       "text",
       { x: "100%", y: top + 25, "text-anchor": "end" },
-      `hard ${labelOf(scale.high, scale)}`,
+      `${last} ${labelOf(scale.high, scale)}`,
     ),
   ];
 }
