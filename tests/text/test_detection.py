@@ -80,3 +80,17 @@ def test_mixed_text_is_warned_of(other):
     detection = detect(parse(ENGLISH * 4 + other * 2))
     assert detection.language.code == "en"
     assert "does not look like English" in detection.warning
+
+
+def test_english_names_leave_german_unmixed():
+    text = "Die New York Times und das Wall Street Journal lobten den Film Star Wars Episode One."
+    detection = detect(parse(text))
+    assert (detection.language.code, detection.warning) == ("de", None)
+
+
+@pytest.mark.parametrize(
+    "foreign", ["Der Hund ist nicht mehr im Garten. " * 20, "我们一起回家。" * 30]
+)
+def test_a_foreign_stretch_of_a_long_text_is_noticed(foreign):
+    english = "The dog was not in the garden when we came home. " * 15
+    assert "does not look like English" in detect(parse(english + foreign + " " + english)).warning

@@ -25,6 +25,7 @@ _RARE_SLOT_ZIPF = 4.0
 _TOPIC_ZIPF = 5.8
 _REPEAT_POWER = 0.3
 _MULTIPLIER = 0x2545F4914F6CDD1D
+_pack = struct.Struct(f"<{_HASHES_PER_WORD}I").pack
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,19 +129,23 @@ def _bucket(kind: int, *parts: Ints) -> Ints:
     return mixed >> 40 & BUCKETS - 1
 
 
-def _pack(*parts: str) -> bytes:
-    """An empty part hashes to 0, which stands for no feature."""
-    return struct.pack("<6I", *(crc32(part.encode()) for part in parts))
-
-
 def _hash_latin(key: str) -> bytes:
+    """The word, two beginnings and three endings. A mark keeps each kind apart."""
+    word = key.encode()
     return _pack(
-        f" {key}", f"<{key[:3]}", f"[{key[:5]}", f"{key[-2:]}>", f"{key[-3:]}]", f"{key[-4:]})"
+        crc32(b" " + word),
+        crc32(b"<" + word[:3]),
+        crc32(b"[" + word[:5]),
+        crc32(word[-2:] + b">"),
+        crc32(word[-3:] + b"]"),
+        crc32(word[-4:] + b")"),
     )
 
 
 def _hash_han(key: str) -> bytes:
-    return _pack(f" {key}", key[:1], key[1:2], key[2:3], key[3:4], key[-1:])
+    """The word, and its characters. A missing one hashes to 0, which stands for no feature."""
+    parts = (f" {key}", key[:1], key[1:2], key[2:3], key[3:4], key[-1:])
+    return _pack(*(crc32(part.encode()) for part in parts))
 
 
 _latin_hashes = Memo(_hash_latin)

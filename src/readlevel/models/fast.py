@@ -20,9 +20,7 @@ from readlevel.models.contract import ModelInfo, Prediction
 from readlevel.text.analysis import Analysis
 
 _HEADS = ("short", "text")
-# In distinct words beyond the longest sentence: where the two heads weigh the same, and where a
-# row is half sentence and half text.
-_EVEN_HEADS = 20.0
+# In distinct words beyond the longest sentence: where a row is half sentence and half text.
 _HALF_TEXT = 6.0
 
 
@@ -53,8 +51,9 @@ class Extent:
     def single(self) -> Floats:
         return 1 / (1 + (self.beyond_sentence / _HALF_TEXT) ** 2)
 
-    def blend(self, short: Floats, text: Floats) -> Floats:
-        return text + (short - text) / (1 + (self.beyond_sentence / _EVEN_HEADS) ** 2)
+    def blend(self, short: Floats, text: Floats, even_at: float) -> Floats:
+        """The two heads weigh the same at `even_at` distinct words beyond the longest sentence."""
+        return text + (short - text) / (1 + (self.beyond_sentence / even_at) ** 2)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,6 +64,7 @@ class FastModel:
     feature_names: tuple[str, ...]
     short: Head
     text: Head
+    even_at: float
     calibration: Calibration
 
     def __repr__(self) -> str:
@@ -85,7 +85,7 @@ class FastModel:
         )
         extent = Extent.of_documents(analysis, shares.distinct_words)
         return self.calibration.predict(
-            extent.blend(short, text), extent.words, extent.single, whole=True
+            extent.blend(short, text, self.even_at), extent.words, extent.single, whole=True
         )
 
     def predict_sentences(self, analysis: Analysis) -> Prediction:
@@ -106,6 +106,7 @@ class FastModel:
                 }
                 for name, head in heads.items()
             },
+            "even_at": self.even_at,
             "calibration": asdict(self.calibration),
         }
         return settings, {name: head.ngrams.astype(np.float16) for name, head in heads.items()}
@@ -123,7 +124,8 @@ class FastModel:
             if ngrams.shape != (BUCKETS,) or not np.isfinite(ngrams.sum() + surface.sum()):
                 raise ValueError(f"the weights of the {name} head are not {BUCKETS} numbers")
             heads.append(Head(surface, ngrams, float(stored["intercept"])))
-        return cls(info, names, heads[0], heads[1], Calibration.from_data(settings["calibration"]))
+        calibration = Calibration.from_data(settings["calibration"])
+        return cls(info, names, heads[0], heads[1], float(settings["even_at"]), calibration)
 
     def _surface(self, analysis: Analysis, rows: str) -> Floats:
         features = surface_features(analysis)

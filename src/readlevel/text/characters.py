@@ -43,10 +43,14 @@ def normalise(text: str) -> tuple[str, list[int] | None]:
     """
     if text.isascii():
         return text.replace("`", "'"), None
+    forms = list(map(_plain_form, text))
+    plain = "".join(forms)
+    if "" not in forms and len(plain) == len(text) and not any(map(unicodedata.combining, plain)):
+        return plain, None
     characters: list[str] = []
     offsets: list[int] = []
-    for offset, original in enumerate(text):
-        for character in _plain_form(original):
+    for offset, form in enumerate(forms):
+        for character in form:
             if characters and unicodedata.combining(character):
                 composed = unicodedata.normalize("NFC", characters[-1] + character)
                 characters[-1] = composed[0]

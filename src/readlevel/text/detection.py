@@ -28,6 +28,7 @@ _KANA = "k"
 _VOTES = {code: str(place) for place, code in enumerate(LANGUAGES)}
 
 _LATIN = re.compile("[a-zA-ZÀ-ɏḀ-ỿ]")
+_ALL_LATIN = re.compile("[\x00-\u036f\u1e00-\u2bff\ufdd0]*+")
 _KANA_LETTERS = re.compile("[ぁ-ゖァ-ヺ]")
 _HAN_PER_WORD = 1.6
 # Technical Chinese is full of Latin terms, while other languages rarely borrow Han.
@@ -39,6 +40,9 @@ _MIXED_SHARE = 0.2
 _LISTED_SHARE = 0.75
 _LISTED_ZIPF = 2.0
 _SAMPLE_CHARACTERS = 3000
+_SAMPLE_WORDS = 40
+_LONGEST_STEP = 7
+_PLAIN_SHARE = 0.95
 _NAMES = {
     "af": "Afrikaans", "ar": "Arabic", "ca": "Catalan", "cs": "Czech", "da": "Danish",
     "el": "Greek", "es": "Spanish", "fa": "Persian", "fi": "Finnish", "fr": "French",
@@ -58,7 +62,10 @@ class Detection:
 def detect(document: Document, chosen: Language | None = None) -> Detection:
     """The document's language, or the chosen one with a warning if the text belies it."""
     text = " ".join(map(prepared_text, document.blocks))
-    votes = "".join(map(_votes_by_chunk.__getitem__, text.split()))
+    chunks = text.split()
+    if (plain := _plain_language(text, chunks)) and chosen in (None, plain):
+        return Detection(plain)
+    votes = "".join(map(_votes_by_chunk.__getitem__, chunks))
     han = votes.count(_HAN) / _HAN_PER_WORD
     words = len(votes) - votes.count(_NUMBER) - votes.count(_HAN) + han
     if not words:
@@ -89,6 +96,22 @@ def detect(document: Document, chosen: Language | None = None) -> Detection:
         f"About {round(foreign * 10) * 10}% of the text does not look like {language.name}. "
         f"All of it was scored as {language.name}, so the result may mislead.",
     )
+
+
+def _plain_language(text: str, chunks: list[str]) -> Language | None:
+    """The language of a text in Latin script, where an even sample of its words leaves no doubt."""
+    if len(chunks) < 2 * _SAMPLE_WORDS or not (text.isascii() or _ALL_LATIN.fullmatch(text)):
+        return None
+    # A longer text gets a larger sample, so that a foreign chapter cannot slip through.
+    step = min(len(chunks) // _SAMPLE_WORDS, _LONGEST_STEP)
+    votes = "".join(map(_votes_by_chunk.__getitem__, chunks[::step]))
+    marked = votes.replace(_UNMARKED, "").replace(_NUMBER, "")
+    if len(marked) < max(_CLEAR_SHARE * len(votes), _SAMPLE_WORDS // 4):
+        return None
+    for code, vote in _VOTES.items():
+        if marked.count(vote) >= _PLAIN_SHARE * len(marked):
+            return get_language(code)
+    return None
 
 
 def _has_prose(votes: str) -> bool:
@@ -174,12 +197,20 @@ def _vote_of(form: str) -> str:
     if _LATIN.match(form):
         vote = _markers().get(form.casefold(), _UNMARKED)
         # Foreign names stand in any text.
-        return _UNMARKED if vote == _OTHER_LANGUAGE and form.istitle() else vote
+        return _UNMARKED if form.istitle() and _is_name_like(form, vote) else vote
     if form[:1].isdigit():
         return _NUMBER
     if kana := _KANA_LETTERS.findall(form):
         return _KANA * len(kana)
     return _OTHER_SCRIPT if form[:1].isalpha() else ""
+
+
+def _is_name_like(form: str, vote: str) -> bool:
+    """Whether a capital makes the word a likely part of a name: "New York Times" is no English."""
+    if vote in (_OTHER_LANGUAGE, _UNMARKED):
+        return True
+    language = get_language(LANGUAGES[int(vote)])
+    return language.capitals_mark_names and form.casefold() not in language.sentence_words.openers
 
 
 _votes_by_chunk = Memo(_votes_of)

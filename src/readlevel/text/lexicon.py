@@ -3,7 +3,7 @@
 "the" is at 7.7, "bread" at 4.5 and "aquifer" at 3.0.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
 from functools import cached_property
 
 from readlevel.text.language import Language
@@ -29,7 +29,10 @@ class Lexicon:
     def __init__(self, language: Language) -> None:
         self._language = language
         self._listed = read_table(language.folder / "frequencies.txt.gz", float)
-        self._endings = tuple(ending for ending, _ in language.inflections)
+        by_last_letter = defaultdict(list)
+        for inflection in language.inflections:
+            by_last_letter[inflection[0][-1]].append(inflection)
+        self._inflections = dict(by_last_letter)
 
     def listed_zipf(self, word: str) -> float:
         """The frequency of exactly this case-folded form."""
@@ -47,15 +50,15 @@ class Lexicon:
             return max(self._family_zipf(word.replace("-", "")), weakest - _HYPHEN_COST)
         return max(zipf, self._part_zipf(word.partition("'")[0]) - _INFLECTION_COST)
 
-    def stems(self, word: str) -> Iterator[str]:
+    def stems(self, word: str) -> list[str]:
         """What `word` may be an inflection of. Some of these are no words."""
-        if not word.endswith(self._endings):
-            return
-        for ending, restored in self._language.inflections:
+        stems = []
+        for ending, restored in self._inflections.get(word[-1:], ()):
             if word.endswith(ending) and len(stem := word[: -len(ending)]) >= _SHORTEST_STEM:
-                yield stem + restored
+                stems.append(stem + restored)
                 if self._language.doubles_consonants and stem[-1] == stem[-2] and not restored:
-                    yield stem[:-1]
+                    stems.append(stem[:-1])
+        return stems
 
     def compound_parts(self, word: str) -> list[str]:
         """The fewest common words that make up `word`, or nothing if it is not a compound."""
@@ -101,7 +104,8 @@ class Lexicon:
     def _family_zipf(self, word: str) -> float:
         listed = self._listed.get
         zipf = listed(word, UNLISTED_ZIPF)
-        if zipf < FAMILIAR_ZIPF:
+        if zipf < FAMILIAR_ZIPF - _INFLECTION_COST:
             for stem in self.stems(word):
-                zipf = max(zipf, min(listed(stem, 0.0), FAMILIAR_ZIPF) - _INFLECTION_COST)
+                if of_stem := listed(stem):
+                    zipf = max(zipf, min(of_stem, FAMILIAR_ZIPF) - _INFLECTION_COST)
         return zipf

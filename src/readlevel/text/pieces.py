@@ -25,16 +25,17 @@ _LINK = r"""
   | [\w.+\-]{1,64}@[\w\-]{1,63}(?:\.[\w\-]{1,63})+
   | (?:[a-z0-9\-]{1,63}\.){1,4}(?:com|org|net|edu|gov|io|de|ch|cn|uk|eu)\b(?:/[^"<>。、]*[\w/])?
 """
-_PIECE = re.compile(
-    rf"""
-    (?P<note>\[\d{{1,3}}\]|[\d\#*]\u20e3)
-  | (?=\w)(?P<link>{_LINK})
-  | (?P<code>{CODE}+(?:'?s\b|-{_LETTER}+)?)
+_NOTE = r"(?P<note>\[\d{1,3}\]|[\d\#*]\u20e3)"
+_CODE_OR_WORD = rf"""
+    (?P<code>{CODE}+(?:'?s\b|-{_LETTER}+)?)
   | (?P<word>{_LETTER}+(?:(?:{_INNER_MARK}){_LETTER}+)*)
-    """,
-    re.VERBOSE,
+"""
+_PIECE = re.compile(rf"{_NOTE} | (?=\w)(?P<link>{_LINK}) | {_CODE_OR_WORD}", re.VERBOSE)
+_PIECE_BUT_LINK = re.compile(f"{_NOTE} | {_CODE_OR_WORD}", re.VERBOSE)
+_COMMON_CHUNK = re.compile(
+    r"""(["“„‘(]*)([A-Za-zÄÖÜäöüß]+(?:['’-][A-Za-zÄÖÜäöüß]+)*)([.,;:!?"'”“’)]*)"""
 )
-_COMMON_CHUNK = re.compile(r"([A-Za-z]+)([.,;:!?\"')]*)")
+_PLAIN_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 
 
 class Piece(NamedTuple):
@@ -50,17 +51,24 @@ class Piece(NamedTuple):
 
 def cut_forms(chunk: str) -> list[str]:
     """The forms of `cut(chunk)`, with a short cut for the commonest chunks."""
-    if common := _COMMON_CHUNK.fullmatch(chunk):
-        word, marks = common.groups()
-        return [word, marks + " "] if marks else [word]
-    return [piece.form for piece in cut(chunk)]
+    if chunk.isascii() and chunk.isalpha():
+        return [chunk]
+    if not (common := _COMMON_CHUNK.fullmatch(chunk)):
+        return [piece.form for piece in cut(chunk)]
+    parts = common.groups()
+    opening, word, closing = (
+        parts if chunk.isascii() else (p.translate(_PLAIN_QUOTES) for p in parts)
+    )
+    forms = [" " + opening, word] if opening else [word]
+    return [*forms, closing + " "] if closing else forms
 
 
 def cut(chunk: str) -> list[Piece]:
     text, offsets = normalise(chunk)
     pieces = []
     position = 0
-    for match in _PIECE.finditer(text):
+    may_be_link = "@" in text or ":" in text or "." in text[:-1]
+    for match in (_PIECE if may_be_link else _PIECE_BUT_LINK).finditer(text):
         if match.lastgroup == "note":
             continue
         start, end = match.span()

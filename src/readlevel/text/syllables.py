@@ -31,6 +31,8 @@ class SyllableCounter:
             return count_han(word)
         if listed := self._dictionary.get(word):
             return listed
+        if word.isascii() and word.isalpha():
+            return self.estimate(word)
         parts = _LETTER_RUNS.findall(word)
         # The ending of "1990s" or "3rd" is not spelt out.
         if len(parts) == 2 and parts[0][0].isdigit() and not _PLAIN_VOWELS.search(parts[1]):
@@ -47,10 +49,9 @@ class SyllableCounter:
         return self._from_spelling(word)
 
     def _from_spelling(self, word: str) -> int:
-        nuclei, extra, silent = (
-            len(self._patterns[name].findall(word)) for name in ("nucleus", "extra", "silent")
-        )
-        return max(1, nuclei + extra - silent)
+        patterns = self._patterns
+        heard = len(patterns["nucleus"].findall(word)) + len(patterns["extra"].findall(word))
+        return max(1, heard - len(patterns["silent"].findall(word)))
 
     def _count_part(self, part: str) -> int:
         if part[0].isdigit():

@@ -88,7 +88,10 @@ class Tokeniser:
         return spans
 
     def _tokens_of(self, chunk: str) -> tuple[Token, ...]:
-        return tuple(map(self._by_form.__getitem__, cut_forms(chunk)))
+        by_form = self._by_form
+        if chunk.isascii() and chunk.isalpha():
+            return (by_form[chunk],)
+        return tuple([by_form[form] for form in cut_forms(chunk)])
 
     def _describe(self, form: str) -> Token:
         if form[:1].isalnum():

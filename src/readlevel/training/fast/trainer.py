@@ -39,6 +39,7 @@ class FastRecipe:
     short: HeadRecipe
     text: HeadRecipe
     linked: tuple[str, ...]
+    even_at: float = 20.0
     labels_may_fall: bool = False
 
 
@@ -62,7 +63,8 @@ class FastTrainer:
     def model(self, info: ModelInfo) -> FastModel:
         """The model that learns from every row."""
         (short, text), calibration = self._fit(frozenset())
-        return FastModel(info, self._corpora[0].feature_names, short, text, calibration)
+        names = self._corpora[0].feature_names
+        return FastModel(info, names, short, text, self._recipe.even_at, calibration)
 
     def held_out(self) -> list[HeldOut]:
         """For each corpus, every row as scored by the whole recipe run on the other folds."""
@@ -72,7 +74,8 @@ class FastTrainer:
             for result, corpus, fold_of in zip(results, self._corpora, self._fold_of, strict=True):
                 rows = np.flatnonzero(fold_of == fold)
                 extent = corpus.extent_of(rows)
-                scores = extent.blend(*(head_scores(head, corpus, rows) for head in heads))
+                short, text = (head_scores(head, corpus, rows) for head in heads)
+                scores = extent.blend(short, text, self._recipe.even_at)
                 prediction = calibration.predict(scores, extent.words, extent.single, whole=True)
                 result.record(rows, prediction, linked=corpus.dataset.name in self._recipe.linked)
         return results
@@ -93,7 +96,7 @@ class FastTrainer:
             self._corpora, self._rows(without), pairs, directions, strict=True
         ):
             extent = corpus.extent_of(rows)
-            scores = extent.blend(slope * short + shift, text)
+            scores = extent.blend(slope * short + shift, text, self._recipe.even_at)
             scored[corpus.dataset.name] = Scored(
                 corpus.dataset.scale,
                 corpus.unit,
