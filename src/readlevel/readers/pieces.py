@@ -12,6 +12,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 _SPACES = " \t\r\n\f"
 # Words with single spaces between them need no tidying, and stay one piece.
 _SPACE_OR_WORDS = re.compile(r"([ \t\r\n\f]+)|[^ \t\r\n\f]++(?:[ \n][^ \t\r\n\f]++)*+")
+_UNTIDY_SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\f]")
 _PART = re.compile(r"[^\s|]+|\|")
 
 
@@ -81,11 +82,18 @@ def _align(line: str, source: str, start: int) -> Iterator[tuple[int, int, int]]
         start += len(part[0])
 
 
+def tidy(text: str) -> str:
+    """The text as `BlockBuilder` would leave it."""
+    if not text.isprintable() or "  " in text:
+        text = _UNTIDY_SPACE.sub(lambda run: "\n" if {"\n", "\r"} & set(run[0]) else " ", text)
+    return text.strip(_SPACES)
+
+
 class BlockBuilder:
     """Collects pieces into blocks. Each run of white space becomes one space or line break."""
 
     def __init__(self) -> None:
-        self._blocks: list[Block] = []
+        self._blocks: list[tuple[int, Block]] = []
         self._begin_block()
 
     def _begin_block(self) -> None:
@@ -102,8 +110,15 @@ class BlockBuilder:
         if len(text) == end - start:
             for part in _SPACE_OR_WORDS.finditer(text):
                 self._add_part(Piece(part[0], start + part.start(), start + part.end()), is_code)
-        elif text:
-            self._add_part(piece, is_code)
+        else:
+            # It maps as a whole, so its first part stands for all of its source.
+            for part in _SPACE_OR_WORDS.finditer(text):
+                self._add_part(Piece(part[0], end if part.start() else start, end), is_code)
+
+    def add_block(self, block: Block, start: int, *, is_code: bool) -> None:
+        self.end_block()
+        code = ((0, len(block.text)),) if is_code else block.code
+        self._blocks.append((start, Block(block.text, block.anchors, code)))
 
     def add_space(self, space: str = " ") -> None:
         """Separate two words where the source has only markup."""
@@ -118,13 +133,14 @@ class BlockBuilder:
         if self._parts:
             text = "".join(self._parts)
             if text.strip():
-                self._blocks.append(Block(text, tuple(self._anchors), tuple(self._code)))
+                block = Block(text, tuple(self._anchors), tuple(self._code))
+                self._blocks.append((self._anchors[0].source_start, block))
             self._begin_block()
 
     def finish(self) -> list[Block]:
         """The blocks in the order of the source, which tables can upset."""
         self.end_block()
-        return sorted(self._blocks, key=lambda block: block.anchors[0].source_start)
+        return [block for _, block in sorted(self._blocks, key=itemgetter(0))]
 
     def _add_part(self, piece: Piece, is_code: bool) -> None:
         if not piece.text.strip(_SPACES):

@@ -7,6 +7,7 @@ Given numbers in place of texts, its tree tells both.
 from collections import Counter
 from collections.abc import Iterable
 
+from readlevel.core.document import Block
 from readlevel.core.errors import TooLargeError
 from readlevel.readers.html.elements import BLOCK, OPTIONAL_END, VOID
 from readlevel.readers.pieces import Piece
@@ -19,7 +20,7 @@ class Outline:
     """Bare tags and numbered texts. The number `n` stands for `texts[n]`."""
 
     def __init__(self) -> None:
-        self.texts: list[list[Piece]] = []
+        self.texts: list[list[Piece] | tuple[Block, int]] = []
         self._markup = ["<!doctype html><body>"]
         self._open: list[str] = []
         self._open_counts: Counter[str] = Counter()
@@ -32,6 +33,11 @@ class Outline:
     def add_text(self, pieces: Iterable[Piece]) -> None:
         self._markup.append(f"{len(self.texts)},")
         self.texts.append(list(pieces))
+
+    def add_block(self, block: Block, start: int) -> None:
+        """A whole paragraph that stands at `start`. The tree still decides whether it is seen."""
+        self._markup.append(f"{len(self.texts)},")
+        self.texts.append((block, start))
 
     def open(self, name: str, *, hidden: bool = False) -> None:
         self._markup.append(f"<{name} hidden>" if hidden else f"<{name}>")

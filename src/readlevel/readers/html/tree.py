@@ -12,14 +12,18 @@ from readlevel.readers.pieces import BlockBuilder
 _TEXT = "-text"
 
 
-def read_outline(outline: Outline) -> list[Block]:
+def read_outline(outline: Outline) -> list[Block]:  # noqa: C901 (one branch for each kind of node)
     builder = BlockBuilder()
     code_depth = 0
     after_line_break = False
     for tag, numbers, step in _walk(LexborHTMLParser(outline.markup).body):
         if tag == _TEXT:
             for number in numbers.split(",")[:-1]:
-                for piece in outline.texts[int(number)]:
+                text = outline.texts[int(number)]
+                if isinstance(text, tuple):
+                    builder.add_block(*text, is_code=code_depth > 0)
+                    continue
+                for piece in text:
                     builder.add(piece, is_code=code_depth > 0)
                     after_line_break = after_line_break and piece.text.isspace()
         elif tag in BLOCK or (tag == "br" and after_line_break):

@@ -1,11 +1,10 @@
 """Markdown: CommonMark, with the extensions of GitHub and the common site generators.
 
-Its prose goes through the HTML reader's outline, because an HTML element may span Markdown blocks.
+A page with HTML in it goes through the HTML reader's outline, since an element may span blocks.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 
 from markdown_it.token import Token
@@ -15,8 +14,8 @@ from readlevel.readers.html.outline import Outline
 from readlevel.readers.html.scanner import closed_elements, scan
 from readlevel.readers.html.tree import read_outline
 from readlevel.readers.markdown.block_syntax import parse_blocks
-from readlevel.readers.markdown.inline_syntax import add_inline
-from readlevel.readers.pieces import LINE_END, Excerpt
+from readlevel.readers.markdown.inline_syntax import add_inline, find_prose
+from readlevel.readers.markdown.places import Content, LateAnchors, Places
 
 # Without the test for a first key, the prose between two rules would be lost.
 _FRONT_MATTER = re.compile(
@@ -32,47 +31,44 @@ _FRONT_MATTER = re.compile(
 
 def find_blocks(text: str) -> list[Block]:
     references: dict[str, Any] = {}
-    tokens = parse_blocks(_without_front_matter(text), references)
+    contents = list(_contents(parse_blocks(_without_front_matter(text), references)))
+    places = Places(text, contents, references)
+    blocks: dict[int, Block] = {}
+    with_html: list[int] = []
+    for index, content in enumerate(contents):
+        if content.is_html or (found := find_prose(content.text, references)) is None:
+            with_html.append(index)
+        elif found.text.strip():
+            blocks[index] = Block(found.text, LateAnchors(places, index), found.code)
+    if not with_html:
+        return list(blocks.values())
+
     closed = closed_elements(text)
     outline = Outline()
-    for token, excerpt in _locate(tokens, text):
-        if token.type == "html_block":
+    for index in sorted([*blocks, *with_html]):
+        if contents[index].is_html:
             outline.open("hr")
-            scan(excerpt, outline, closed)
+            scan(places.excerpt(index), outline, closed)
+            continue
+        outline.open("p")
+        if index in blocks:
+            outline.add_block(blocks[index], places.rough_start(index))
         else:
-            outline.open("p")
-            add_inline(excerpt, outline, references)
-            outline.close("p")
+            add_inline(places.excerpt(index), outline, references)
+        outline.close("p")
     return read_outline(outline)
 
 
 def _without_front_matter(text: str) -> str:
     """The text for the parser, with each line still at its number."""
-    text = LINE_END.sub("\n", text.removeprefix("\ufeff"))
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if matter := _FRONT_MATTER.match(text):
         return "\n" * matter[0].count("\n") + text[matter.end() :]
     return text
 
 
-def _locate(tokens: Sequence[Token], source: str) -> Iterator[tuple[Token, Excerpt]]:
-    """The tokens that hold prose, each with its content's place in the source."""
-    bounds = [0, *(end.end() for end in LINE_END.finditer(source)), len(source)]
-    lines = list(pairwise(bounds))
-    cursor = 0
+def _contents(tokens: Sequence[Token]) -> Iterator[Content]:
     for token in tokens:
-        content = token.content.rstrip("\n")
-        if token.type not in ("inline", "html_block") or not token.map or not content.strip():
-            continue
-        first = token.map[0]
-        if "column" in token.meta:
-            # A cell or a title: it follows that column, and any cell before it.
-            starts = [max(cursor, lines[first][0] + token.meta["column"])]
-        else:
-            # Quotes and lists take only from the start of a line, so the content is at its end.
-            starts = [
-                source.rindex(line.strip(), *lines[number])
-                for number, line in enumerate(content.split("\n"), first)
-            ]
-        excerpt = Excerpt.locate(content, source, starts)
-        cursor = excerpt.source_end
-        yield token, excerpt
+        if token.type in ("inline", "html_block") and token.map and token.content.strip():
+            text = token.content.rstrip("\n")
+            yield Content(text, token.map[0], token.meta.get("column"), token.type != "inline")

@@ -84,12 +84,12 @@ def level_text(level: Level, scale: Scale) -> Text:
     return plain(level.label, f"bold {colour_of(level.value, scale)}")
 
 
-def sentence_text(sentence: SentenceReport) -> Text:
+def sentence_text(sentence: SentenceReport, *, underline: bool = True) -> Text:
     """The sentence, with the words of its reasons underlined."""
     text = plain(sentence.text[:_LONGEST_SENTENCE])
     if len(sentence.text) > _LONGEST_SENTENCE:
         text.append(" […]", "dim")
-    for word in {reason.word for reason in sentence.reasons if reason.word}:
+    for word in {reason.word for reason in sentence.reasons if underline and reason.word}:
         for found in re.finditer(re.escape(word), text.plain):
             start, end = found.span()
             beside = text.plain[start - 1 : start] + text.plain[end : end + 1]

@@ -19,7 +19,7 @@ def show_finding(console: Console, path: str, finding: Finding) -> None:
     place += f":{finding.start.column}: "
     show_line(console, Text.assemble((place, "bold"), (headline(finding), "red")))
     if finding.sentence:
-        text = sentence_text(finding.sentence)
+        text = sentence_text(finding.sentence, underline=bool(console.color_system))
         text.plain = text.plain.replace(_COMMAND, _NO_COMMAND)
         show_line(console, Text.assemble(("  | ", "dim"), text))
     for reason in reasons(finding):
