@@ -1,6 +1,12 @@
-import pytest
+import copy
+import re
 
-from readlevel.readers import parse
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from readlevel.readers import markdown, parse
+from readlevel.readers.markdown import block_syntax, inline_prose, inline_syntax
 
 
 @pytest.mark.parametrize(
@@ -64,3 +70,34 @@ def test_inline_code_is_listed_and_maps_to_its_backticks():
 def test_deep_lists_keep_their_prose(prose):
     source = "".join(f"{'  ' * depth}- item\n" for depth in range(40)) + "\nEnd"
     assert prose(source, "md") == ["item"] * 40 + ["End"]
+
+
+FRAGMENTS = [
+    *["word", "word ", " ", "\t", "\n", "\n\n", "中", "\xa0", "\f", "> ", "- ", ": ", "import "],
+    *["*", "**", "_", " *a b*", " **a**", " _a_", "`", "`a b`", "[", "]", "](u)", "[a](u)", "!"],
+    *["(", ".", "\\", "&amp;", "&#10;", "| ", "\n|-|-|\n", "\n===\n", "<!-- a -->", "<b>", "$"],
+]
+
+
+@settings(max_examples=400, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join))
+def test_the_short_cuts_give_what_the_parser_and_the_outline_give(source):
+    def read():
+        return [
+            (block.text, list(block.code), [block.source_span(*word.span()) for word in words])
+            for block in parse(source, "md").blocks
+            for words in [re.finditer(r"\w+", block.text)]
+        ]
+
+    quick = read()
+    never = re.compile("(?!)")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(block_syntax, "_PLAIN_PARAGRAPH", never)
+        patch.setattr(inline_prose, "find_parts", inline_syntax.parse_parts)
+        patch.setattr(markdown, "find_prose", lambda *_: None)
+        assert quick == read()
+
+
+def test_a_document_can_be_copied_before_its_anchors_are_found():
+    document = parse("One *two*.\n\n| a | b |\n|-|-|\n", "md")
+    assert copy.deepcopy(document) == document

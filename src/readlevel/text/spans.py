@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from readlevel.core.document import Block, Document
 from readlevel.text.characters import INVISIBLE
@@ -19,7 +19,6 @@ _EMOJI = rf"(?:\s*[\u2600-\u27bf\U0001f000-\U0001faff][{INVISIBLE}]*)*"
 _SPACED_TAIL = re.compile(rf"\S*(?=\s)(?:\s+[”’)\]](?=\s))?{_EMOJI}")
 _UNSPACED_TAIL = re.compile(rf"[”’」』）)》】\]]*{_EMOJI}")
 _BLANK = re.compile(rf"[\s{INVISIBLE}]")
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +45,7 @@ def locate_sentences(
     document: Document, language: Language, only: Sequence[int] | None = None
 ) -> list[Sentence]:
     """The sentences that `analyse` counts, in the same order, or `only` those of rising numbers."""
-    line_starts = [0, *(match.end() for match in _LINE_END.finditer(document.source))]
+    line_starts = _line_starts(document.source)
     tokeniser = get_tokeniser(language)
     sentences: list[Sentence] = []
     number = 0
@@ -70,6 +69,11 @@ def locate_sentences(
             text = block.text[start:end]
             sentences.append(Sentence(text, source_start, source_end, line, block, words))
     return sentences
+
+
+def _line_starts(source: str) -> list[int]:
+    lines = source.replace("\r\n", " \n").replace("\r", "\n").split("\n")
+    return list(accumulate((len(line) + 1 for line in lines), initial=0))
 
 
 def _runs(tokens: Sequence[Token], language: Language) -> list[Span]:

@@ -14,7 +14,7 @@ from readlevel.readers.html.outline import Outline
 from readlevel.readers.html.scanner import closed_elements, scan
 from readlevel.readers.html.tree import read_outline
 from readlevel.readers.markdown.block_syntax import parse_blocks
-from readlevel.readers.markdown.inline_syntax import add_inline, find_prose
+from readlevel.readers.markdown.inline_prose import add_inline, find_prose
 from readlevel.readers.markdown.places import Content, LateAnchors, Places
 
 # Without the test for a first key, the prose between two rules would be lost.

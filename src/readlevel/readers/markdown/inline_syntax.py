@@ -1,14 +1,13 @@
-"""The inside of a Markdown paragraph.
+"""The markup inside a Markdown paragraph.
 
 markdown-it gives inline tokens no positions. Most stand in the text as they are, one after the
 other, so a cursor finds them. The rules for the others are wrapped to record their spans.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import (
@@ -26,10 +25,7 @@ from markdown_it.rules_inline import (
 from markdown_it.rules_inline import text as plain_text
 from markdown_it.token import Token
 
-from readlevel.core.document import Anchor
-from readlevel.readers.html.outline import Outline
-from readlevel.readers.html.scanner import TEMPLATE_TAG, add_tag, closed_elements
-from readlevel.readers.pieces import BlockBuilder, Excerpt, Piece, tidy
+from readlevel.readers.html.scanner import TEMPLATE_TAG
 
 Rule = Callable[[StateInline, bool], bool]
 
@@ -49,84 +45,61 @@ _NOT_PROSE = re.compile(
 )
 # Where any rule can begin. markdown-it would also stop at each hyphen and line break.
 _MARKUP_START = re.compile(r"[\\`*_~\[\]<&{$]|!\[|:[a-z]")
-# markdown-it lets no NUL through, so it can mark the ends of inline code.
-_CODE_EDGE = "\0"
-_SHOWN_AS = {"hardbreak": "\n", "image": " "}
+# Code, emphasis and links that have one reading whatever else the paragraph holds.
+_WORDS = r"[^\\`*_~\[\]<&{$:]"
+_SIMPLE_MARKUP = re.compile(
+    rf"""
+      `(?P<code>[^`]++)`(?!`)
+    | (?<![^ \n(]) (\*\*?|__?) (?P<stressed>(?=[^\W_]){_WORDS}++(?<=[^\W_])) \2 (?![^ \n.,;:!?)])
+    | \[ (?P<linked>(?![!^]){_WORDS}++) \] \( [\w./:\#?=%+@~-]++ \)
+    """,
+    re.VERBOSE,
+)
 
 
-class Prose(NamedTuple):
-    """A block without its anchors."""
+class Part(NamedTuple):
+    """`content` is what a reader sees, except that for HTML it is the tag."""
 
-    text: str
-    code: tuple[tuple[int, int], ...] = ()
+    kind: Literal["text", "replaced", "code", "image", "html"]
+    content: str
+    start: int
+    end: int
 
 
-def find_prose(text: str, references: dict[str, Any]) -> Prose | None:
-    """What a reader sees of a paragraph, or None if it holds HTML."""
-    if not _MARKUP_START.search(text):
-        return Prose(tidy(text))
+def find_parts(text: str, references: dict[str, Any]) -> list[Part]:
+    """Most paragraphs have only simple markup, and need not wait for the parser."""
     parts = []
-    for token in _parse(text, references):
-        if token.type in ("text", "text_special"):
-            parts.append(token.content)
-        elif token.type == "html_inline":
-            return None
-        elif token.type == "code_inline" and (code := " ".join(token.content.split())):
-            parts.append(f"{_CODE_EDGE}{code}{_CODE_EDGE}")
-        elif token.type in _SHOWN_AS:
-            parts.append(_SHOWN_AS[token.type])
-    parts = tidy("".join(parts)).split(_CODE_EDGE)
-    edges = list(accumulate(map(len, parts)))
-    return Prose("".join(parts), tuple(zip(edges[::2], edges[1::2], strict=False)))
+    done = 0
+    while start := _MARKUP_START.search(text, done):
+        if not (markup := _SIMPLE_MARKUP.match(text, start.start())):
+            return list(parse_parts(text, references))
+        parts.append(Part("text", text[done : markup.start()], done, markup.start()))
+        if code := markup["code"]:
+            parts.append(Part("code", " ".join(code.split()), *markup.span()))
+        else:
+            words = "stressed" if markup["stressed"] else "linked"
+            parts.append(Part("text", markup[words], *markup.span(words)))
+        done = markup.end()
+    parts.append(Part("text", text[done:], done, len(text)))
+    return parts
 
 
-def find_anchors(excerpt: Excerpt, references: dict[str, Any]) -> Sequence[Anchor]:
-    """The anchors for the text that `find_prose` gave."""
-    builder = BlockBuilder()
-    for token, pieces in _located_tokens(excerpt, references):
-        if token.type == "image":
-            builder.add_space()
-        for piece in pieces:
-            builder.add(piece)
-    return builder.finish()[0].anchors
-
-
-def add_inline(excerpt: Excerpt, outline: Outline, references: dict[str, Any]) -> None:
-    closed = closed_elements(excerpt.text)
-    for token, pieces in _located_tokens(excerpt, references):
-        if token.type == "code_inline":
-            outline.open("code")
-            outline.add_text(pieces)
-            outline.close("code")
-        elif token.type == "html_inline":
-            add_tag(token.content, outline, closed)
-        elif token.type == "image":
-            outline.open("img")
-        elif pieces:
-            outline.add_text(pieces)
-
-
-def _parse(text: str, references: dict[str, Any]) -> list[Token]:
+def parse_parts(text: str, references: dict[str, Any]) -> Iterator[Part]:
     # Each bracket sets off a search for a link, which is slow where brackets are many.
     parser = _parser("](" in text or ("]" in text and "references" in references))
-    return parser.inline.parse(text, parser, references, [])
-
-
-def _located_tokens(
-    excerpt: Excerpt, references: dict[str, Any]
-) -> Iterator[tuple[Token, list[Piece]]]:
-    """Each token, with what a reader sees of it."""
     end = 0
-    for token in _parse(excerpt.text, references):
-        start, end = _find(token, excerpt.text, end)
+    for token in parser.inline.parse(text, parser, references, []):
+        start, end = _find(token, text, end)
         if token.type == "text":
-            yield token, list(excerpt.copy(start, end))
-        elif token.type == "code_inline":
-            yield token, [excerpt.replace(start, end, " ".join(token.content.split()))]
+            yield Part("text", token.content, start, end)
         elif token.type in ("text_special", "hardbreak"):
-            yield token, [excerpt.replace(start, end, token.content or "\n")]
-        else:
-            yield token, []
+            yield Part("replaced", token.content or "\n", start, end)
+        elif token.type == "code_inline":
+            yield Part("code", " ".join(token.content.split()), start, end)
+        elif token.type == "html_inline":
+            yield Part("html", token.content, start, end)
+        elif token.type == "image":
+            yield Part("image", " ", start, end)
 
 
 def _find(token: Token, text: str, cursor: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from readlevel.core.document import Anchor
-from readlevel.readers.markdown.inline_syntax import find_anchors
+from readlevel.readers.markdown.inline_prose import find_anchors
 from readlevel.readers.pieces import LINE_END, Excerpt
 
 
