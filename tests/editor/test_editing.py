@@ -22,6 +22,8 @@ def test_a_hard_sentence_is_marked_and_explained(editor, page):
 
     page.locator("#text .word", has_text="entomologists").hover()
     expect(page.locator(".tip")).to_contain_text("“entomologists” is a rare word")
+    page.locator(".tip button").click()
+    expect(page.locator("#known")).to_contain_text("entomologists")
     page.get_by_label("Target level").select_option("C2")
     expect(page.locator(".sentence")).to_have_count(0)
 

@@ -70,6 +70,18 @@ def test_the_library_ranks_filters_exports_and_opens(editor, page):
     expect(page.locator("#level")).to_be_visible()
 
 
+def test_a_dropped_folder_fills_the_library(editor, page, tmp_path):
+    (tmp_path / "class" / "week 2").mkdir(parents=True)
+    for name, text in {"a.txt": HARD, "week 2/a.txt": EASY, ".hidden.txt": EASY}.items():
+        (tmp_path / "class" / name).write_text(text, "utf-8")
+    mouse = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(tmp_path / "class")], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
+    expect(page.locator("#ranking bdi")).to_have_text(["class/week 2/a.txt", "class/a.txt"])
+    expect(page.locator("#drop-hint")).to_be_hidden()
+
+
 def test_the_library_follows_the_model(editor, page):
     editor.drop({"a.txt": HARD, "b.txt": EASY})
     expect(page.locator("caption")).to_contain_text(["en-fast"])

@@ -79,10 +79,10 @@ def test_underlines_fall_on_the_words_of_the_reasons(text, format):
     assert texts(page(report, target=Target("cefr", 1)), ".passage u") == words
 
 
-def test_a_line_break_inside_a_paragraph_does_not_end_it():
+def test_lines_and_paragraphs_are_kept():
     report = scored("We ran home.\nIt was late.\n\nThe end came soon.")
     found = page(report, target=Target("cefr", 6))
-    assert texts(found, ".passage p") == ["We ran home. It was late.", "The end came soon."]
+    assert texts(found, ".passage p") == ["We ran home.\nIt was late.", "The end came soon."]
 
 
 def test_several_reports_are_ranked_with_failures_last():

@@ -74,7 +74,9 @@ def test_a_faulty_form_is_422(client, boundary, body, cause):
 
 
 @pytest.mark.parametrize(
-    "fields", [{"encoding": "nope"}, {"encoding": "rot13"}, {"sentences": "2"}, {"colour": "red"}]
+    "fields",
+    [{"encoding": name} for name in ("nope", "rot13", "UTF7", "idna", "unicode_escape", "a\0")]
+    + [{"sentences": "2"}, {"colour": "red"}],
 )
 def test_a_faulty_field_of_a_form_is_422(client, fields):
     response = client.post("/v1/upload", files={"file": ("a.txt", "We ran.")}, data=fields)

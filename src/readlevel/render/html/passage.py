@@ -14,19 +14,21 @@ def passage(sentences: list[SentenceReport], target: Target, language: str | Non
     paragraphs: list[list[Content]] = []
     previous = None
     for sentence in sentences:
-        if previous is None or _starts_paragraph(sentence, previous):
+        if previous is None or (gap := _gap(previous, sentence)) is None:
             paragraphs.append([])
-        elif sentence.start > previous.end:
-            paragraphs[-1].append(" ")
+        else:
+            paragraphs[-1].append(gap)
         paragraphs[-1].append(_sentence(sentence, target))
         previous = sentence
     return tag("div", (tag("p", each) for each in paragraphs), class_="passage", lang=language)
 
 
-def _starts_paragraph(sentence: SentenceReport, previous: SentenceReport) -> bool:
-    """A report has no blocks, but more than a line break between two sentences shows one."""
-    on_new_line = sentence.line > previous.line + previous.text.count("\n")
-    return on_new_line and sentence.start - previous.end > 1
+def _gap(previous: SentenceReport, sentence: SentenceReport) -> str | None:
+    """None between paragraphs. A report has no blocks, but more than a line break shows one."""
+    length = sentence.start - previous.end
+    if sentence.line > previous.line + previous.text.count("\n"):
+        return None if length > 1 else "\n"
+    return " " if length else ""
 
 
 def _sentence(sentence: SentenceReport, target: Target) -> Content:

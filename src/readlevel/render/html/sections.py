@@ -113,18 +113,18 @@ def _sentences(report: Report, target: Target, held_against: str) -> Iterator[Co
     items = (
         tag(
             "li",
-            tag("b", sentence.levels[scale.name].label, class_="tag"),
             tag("span", sentence.text, lang=report.language),
-            tag("p", _explain(sentence), class_="muted"),
+            tag("p", _explain(sentence, scale.name), class_="muted"),
         )
         for sentence in hardest
     )
     yield tag("ol", items, class_="hardest")
 
 
-def _explain(sentence: SentenceReport) -> str:
-    place = f"Page {sentence.page}." if sentence.page else f"Line {sentence.line}."
-    return " ".join([place, *summarise(sentence.reasons)])
+def _explain(sentence: SentenceReport, scale: str) -> str:
+    place = f"page {sentence.page}" if sentence.page else f"line {sentence.line}"
+    level = f"{scale_title(scale)} {sentence.levels[scale].label}"
+    return " ".join([f"{level}, {place}.", *summarise(sentence.reasons)])
 
 
 def _rare_words(report: Report) -> Content:

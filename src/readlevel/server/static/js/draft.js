@@ -53,7 +53,7 @@ export function startDraft(extensions) {
       language.of([]),
       EditorView.lineWrapping,
       EditorView.cspNonce.of(document.querySelector("script[nonce]").nonce),
-      EditorView.contentAttributes.of({ "aria-label": "Your text" }),
+      EditorView.contentAttributes.of({ "aria-label": "Your text", tabindex: "0" }),
       EditorView.updateListener.of(onUpdate),
     ],
   };
