@@ -12,9 +12,12 @@ from readlevel.models.contract import Estimates, Prediction
 # A text of fewer words is very short: its report says so, and its interval keeps its full width
 # at the ends of a scale.
 SHORT_TEXT_WORDS = 30
+# A lone sentence has the interval of rated sentences. With fewer words than this it may as well be
+# a scrap of a text, so it is never surer than a text is.
+_SCRAP_WORDS = 13
 
 # The number of words at which chance in the sample adds as much variance as the model's error.
-TEXT_NOISE_WORDS = 40.0
+TEXT_NOISE_WORDS = 25.0
 SENTENCE_NOISE_WORDS = 5.0
 
 
@@ -64,6 +67,8 @@ class ScaleLink:
         spreads = self.text.at(words) + single[:, None] * (
             self.sentence.at(words) - self.text.at(words)
         )
+        scraps = whole & (words < _SCRAP_WORDS)
+        spreads[scraps] = np.maximum(spreads[scraps], self.text.at(np.array([SHORT_TEXT_WORDS])))
         values = np.clip(position, scale.low, scale.high)
         lows, highs = interval(values, spreads[:, 0], scale, whole & (words < SHORT_TEXT_WORDS))
         chances = None if scale.is_numeric else probabilities(position, spreads[:, 1], scale)

@@ -51,9 +51,21 @@ class Extent:
     def single(self) -> Floats:
         return 1 / (1 + (self.beyond_sentence / _HALF_TEXT) ** 2)
 
-    def blend(self, short: Floats, text: Floats, even_at: float) -> Floats:
-        """The two heads weigh the same at `even_at` distinct words beyond the longest sentence."""
-        return text + (short - text) / (1 + (self.beyond_sentence / even_at) ** 2)
+
+@dataclass(frozen=True, slots=True)
+class Blend:
+    """The heads weigh the same at `even_at` distinct words beyond the longest sentence.
+
+    The short head keeps `least_short` of any text's score, since it strays less on a new genre.
+    """
+
+    even_at: float = 20.0
+    least_short: float = 0.0
+
+    def __call__(self, short: Floats, text: Floats, extent: Extent) -> Floats:
+        share = np.maximum(1 / (1 + (extent.beyond_sentence / self.even_at) ** 2), self.least_short)
+        scores: Floats = text + share * (short - text)
+        return scores
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,7 +76,7 @@ class FastModel:
     feature_names: tuple[str, ...]
     short: Head
     text: Head
-    even_at: float
+    blend: Blend
     calibration: Calibration
 
     def __repr__(self) -> str:
@@ -85,7 +97,7 @@ class FastModel:
         )
         extent = Extent.of_documents(analysis, shares.distinct_words)
         return self.calibration.predict(
-            extent.blend(short, text, self.even_at), extent.words, extent.single, whole=True
+            self.blend(short, text, extent), extent.words, extent.single, whole=True
         )
 
     def predict_sentences(self, analysis: Analysis) -> Prediction:
@@ -106,7 +118,7 @@ class FastModel:
                 }
                 for name, head in heads.items()
             },
-            "even_at": self.even_at,
+            "blend": asdict(self.blend),
             "calibration": asdict(self.calibration),
         }
         return settings, {name: head.ngrams.astype(np.float16) for name, head in heads.items()}
@@ -125,7 +137,7 @@ class FastModel:
                 raise ValueError(f"the weights of the {name} head are not {BUCKETS} numbers")
             heads.append(Head(surface, ngrams, float(stored["intercept"])))
         calibration = Calibration.from_data(settings["calibration"])
-        return cls(info, names, heads[0], heads[1], float(settings["even_at"]), calibration)
+        return cls(info, names, heads[0], heads[1], Blend(**settings["blend"]), calibration)
 
     def _surface(self, analysis: Analysis, rows: str) -> Floats:
         features = surface_features(analysis)

@@ -81,7 +81,7 @@ def _link(units: dict[Unit, Scored], sentence_curve: Curve) -> ScaleLink:
     }
     main: Unit = "text" if "text" in units else "sentence"
     curve = _curve(units[main], latents[main])
-    spreads = {unit: _spread(scored, curve(latents[unit])) for unit, scored in units.items()}
+    spreads = {unit: fit_spread(scored, curve(latents[unit])) for unit, scored in units.items()}
     return ScaleLink(
         units[main].scale, curve, spreads[main], spreads.get("sentence", spreads[main])
     )
@@ -120,7 +120,7 @@ def _threshold_curve(latent: Floats, values: Floats) -> tuple[Floats, Floats]:
     return xs + np.array([-gap, gap]) / 2, levels
 
 
-def _spread(scored: Scored, positions: Floats) -> Spread:
+def fit_spread(scored: Scored, positions: Floats) -> Spread:
     noise_words = TEXT_NOISE_WORDS if scored.unit == "text" else SENTENCE_NOISE_WORDS
     factors = widening(scored.words, noise_words)
     half_width = _half_width(scored, positions, factors)

@@ -11,7 +11,7 @@ from readlevel.corpora import load_corpus
 from readlevel.corpora.catalogue import corpora_named
 from readlevel.corpora.languages import in_one_language
 from readlevel.models.contract import ModelInfo
-from readlevel.models.fast import FastModel
+from readlevel.models.fast import Blend, FastModel
 from readlevel.text.analysis import ANALYSIS_VERSION
 from readlevel.training.card import write_card
 from readlevel.training.fast.heads import HeadRecipe
@@ -54,11 +54,16 @@ _ALL = [
                 weights={"cefr-sp": 0.03, "readmepp": 0.15, "onestopenglish": 0.4},
             ),
             linked=("cambridge", "readmepp", "commoncore"),
+            blend=Blend(least_short=0.15),
         ),
         "learnt from non-commercial and research-only data",
         (
             "`cefr` is calibrated on Cambridge exam texts for a text, and on ReadMe++ for a "
             "sentence. No exam text is at A1, so A1 for a text is extrapolated.",
+            "A text is more than its sentences: most sentences of a C2 exam text are B2 by "
+            "themselves. So a text may be at a higher level than any one of its sentences.",
+            "Much of what it knows of whole texts comes from CLEAR, whose raters found "
+            "informational text harder than stories. Reference manuals mostly score C1 or C2.",
             "`us_grade` is calibrated on 168 Common Core texts, none below grade 2. For a single "
             "sentence it is extrapolated.",
         ),
@@ -109,8 +114,9 @@ _ALL = [
                     "sentence_words_past_32": 2,
                 },
             ),
-            text=HeadRecipe(70, dense_penalty=5, weights={"ctrdg": 0.02}),
+            text=HeadRecipe(80, common_ngram_power=0.15, dense_penalty=5, weights={"ctrdg": 0.02}),
             linked=("cmer", "ctrdg"),
+            blend=Blend(even_at=55),
         ),
         "learnt from research-only data",
         (

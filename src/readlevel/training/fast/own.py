@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from readlevel.core.dataset import Dataset
 from readlevel.text.language import Language
 from readlevel.training.card import write_card
@@ -13,14 +15,18 @@ from readlevel.training.trained import Trained, describe_own_model, on_own_scale
 
 _SENTENCES = HeadRecipe(15, dense_penalty=10)
 _SHORT_FROM_TEXTS = HeadRecipe(8, dense_penalty=10)
-_TEXTS = HeadRecipe(60, dense_penalty=10)
+# A longer text's n-gram features are means over more words, so each is smaller and less noisy.
+_FREEDOM_PER_WORD = 0.25
+_MOST_FREEDOM = 200.0
 
 
 def own_trainer(
     rows: Rows, *, seed: int = 0, progress: Callable[[int, int], None] | None = None
 ) -> FastTrainer:
     short = _SHORT_FROM_TEXTS if rows.unit == "text" else _SENTENCES
-    recipe = FastRecipe(short, _TEXTS, linked=(rows.dataset.name,), labels_may_fall=True)
+    freedom = min(_FREEDOM_PER_WORD * float(np.median(rows.extent.words)), _MOST_FREEDOM)
+    text = HeadRecipe(freedom, dense_penalty=10)
+    recipe = FastRecipe(short, text, linked=(rows.dataset.name,), labels_may_fall=True)
     folds = min(FOLDS, count_groups(rows.dataset))
     return FastTrainer([rows], recipe, folds=folds, seed=seed, progress=progress)
 

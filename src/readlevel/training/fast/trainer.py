@@ -5,7 +5,7 @@ rows, so a model that leaves one fold out needs heads that leave two out.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import comb
 
 import numpy as np
@@ -15,7 +15,7 @@ from readlevel.corpora import make_folds
 from readlevel.metrics import spearman
 from readlevel.models.calibration import Calibration
 from readlevel.models.contract import ModelInfo
-from readlevel.models.fast import FastModel, Head
+from readlevel.models.fast import Blend, FastModel, Head
 from readlevel.training.calibrating import Scored, fit_calibration
 from readlevel.training.fast.heads import HeadRecipe, Part, fit_head, head_scores
 from readlevel.training.fast.rows import Rows
@@ -39,7 +39,7 @@ class FastRecipe:
     short: HeadRecipe
     text: HeadRecipe
     linked: tuple[str, ...]
-    even_at: float = 20.0
+    blend: Blend = field(default_factory=Blend)
     labels_may_fall: bool = False
 
 
@@ -64,7 +64,7 @@ class FastTrainer:
         """The model that learns from every row."""
         (short, text), calibration = self._fit(frozenset())
         names = self._corpora[0].feature_names
-        return FastModel(info, names, short, text, self._recipe.even_at, calibration)
+        return FastModel(info, names, short, text, self._recipe.blend, calibration)
 
     def held_out(self) -> list[HeldOut]:
         """For each corpus, every row as scored by the whole recipe run on the other folds."""
@@ -75,7 +75,7 @@ class FastTrainer:
                 rows = np.flatnonzero(fold_of == fold)
                 extent = corpus.extent_of(rows)
                 short, text = (head_scores(head, corpus, rows) for head in heads)
-                scores = extent.blend(short, text, self._recipe.even_at)
+                scores = self._recipe.blend(short, text, extent)
                 prediction = calibration.predict(scores, extent.words, extent.single, whole=True)
                 result.record(rows, prediction, linked=corpus.dataset.name in self._recipe.linked)
         return results
@@ -96,7 +96,7 @@ class FastTrainer:
             self._corpora, self._rows(without), pairs, directions, strict=True
         ):
             extent = corpus.extent_of(rows)
-            scores = extent.blend(slope * short + shift, text, self._recipe.even_at)
+            scores = self._recipe.blend(slope * short + shift, text, extent)
             scored[corpus.dataset.name] = Scored(
                 corpus.dataset.scale,
                 corpus.unit,
