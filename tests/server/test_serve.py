@@ -113,6 +113,15 @@ def test_nothing_is_logged_and_stopping_leaves_no_worker():
     assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
 
 
+def test_stopping_ends_a_request_that_is_under_way():
+    with serving() as server, connect(server) as unfinished:
+        unfinished.request("POST", "/v1/assess", b"{", JSON | {"Content-Length": "99"})
+        assert assess(server, "We ran home.")[0] == 200
+        server.send_signal(signal.SIGINT)
+        assert answer(unfinished)[0] == 503
+        assert "Traceback" not in server.stdout.read()
+
+
 def test_a_port_in_use_is_one_line(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

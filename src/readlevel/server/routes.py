@@ -1,5 +1,6 @@
 """The routes. They pass bodies on unread, since even parsing a large one would stall the rest."""
 
+import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
 
@@ -15,7 +16,7 @@ from readlevel.server.assets import STATIC
 from readlevel.server.bodies import Call
 from readlevel.server.lanes import Job
 from readlevel.server.limits import MAX_BODY_BYTES
-from readlevel.server.replies import Reply, refusal
+from readlevel.server.replies import Reply, data_reply, refusal
 from readlevel.server.schemas import Health, Models
 from readlevel.text.language import LANGUAGES, get_language
 
@@ -28,10 +29,12 @@ def _endpoint(job: Job) -> Callable[[Request], Awaitable[Response]]:
         state = request.app.state
         try:
             call = Call(await _body(request), request.headers.get("content-type", ""), state.models)
+            reply: Reply = await state.lanes.run(job, call, request.is_disconnected)
         except (TooLargeError, UnreadableError) as error:
-            reply: Reply = refusal(error)
-        else:
-            reply = await state.lanes.run(job, call, request.is_disconnected)
+            reply = refusal(error)
+        except asyncio.CancelledError:
+            # Only the server's shutdown cancels a request, and uvicorn would log that as a crash.
+            reply = data_reply({"message": "The server is stopping. Try again later."}, 503)
         return Response(reply.body, reply.status_code, media_type=reply.media_type)
 
     return answer
