@@ -27,6 +27,18 @@ def test_a_column_of_levels_gives_the_worked_figures(write_csv, evaluate):
     assert result["baseline"]["pearson"] is None
 
 
+def test_levels_get_a_confusion_matrix_and_intervals(write_csv, evaluate, capsys):
+    data = write_csv([("A2", "A2"), ("A2", "B2"), ("B2", "B2"), ("B2", "B2")] * 25, ["label", "p"])
+    result, _ = evaluate(data, "--predicted-column", "p")
+    assert result["confusion"] == {
+        "levels": ["A2", "B1", "B2"],
+        "counts": [[25, 0, 25], [0, 0, 0], [0, 0, 50]],
+    }
+    assert result["intervals"]["accuracy"] == pytest.approx([0.665, 0.835], abs=0.02)
+    assert main(["evaluate", data, "--predicted-column", "p"]) == 0
+    assert "A2  25   0  25" in capsys.readouterr().out
+
+
 def test_a_column_of_scores_gives_the_worked_figures(write_csv, evaluate):
     rows = zip(
         [1, 1.5, 2.5, 3, 3.5, 4, 5, 6], [1.8, 1.6, 2.9, 2.7, 3.6, 3.3, 4.4, 4.8], strict=True

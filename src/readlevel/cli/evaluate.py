@@ -71,12 +71,18 @@ def _write_json(result: Evaluation, file: TextIO) -> None:
     def defined(figures: dict[str, float]) -> dict[str, float | None]:
         return {name: None if math.isnan(value) else value for name, value in figures.items()}
 
-    data = {
+    data: dict[str, object] = {
         "n": len(result.gold),
         "scale": result.scale and result.scale.name,
         "metrics": defined(result.metrics),
+        "intervals": {
+            name: None if math.isnan(ends[0]) else ends for name, ends in result.intervals.items()
+        },
         "baseline": defined(result.baseline),
+        "confusion": None,
     }
+    if result.scale and (confusion := result.confusion) is not None:
+        data["confusion"] = {"levels": result.scale.labels, "counts": confusion.tolist()}
     file.write(to_json(data, indent=2) + "\n")
 
 
@@ -86,14 +92,29 @@ def _write_text(result: Evaluation, file: TextIO) -> None:
     def shown(value: float) -> str:
         return f"{'–' if math.isnan(value) else f'{value:.3f}':>9}"
 
+    def interval(name: str) -> str:
+        low, high = result.intervals.get(name, (math.nan, math.nan))
+        return "–" if math.isnan(low) else f"{low:.3f} to {high:.3f}"
+
     scale = result.scale
     trivial = "mean score" if scale and scale.is_numeric else "commonest level"
-    rows = [["", f"{'result':>9}", f"always the {trivial}" if result.baseline else ""]]
+    rows = [
+        ["", f"{'result':>9}", "95% interval", f"always the {trivial}" if result.baseline else ""]
+    ]
     rows += [
-        [name, shown(value), shown(result.baseline.get(name, math.nan))]
+        [name, shown(value), interval(name), shown(result.baseline.get(name, math.nan))]
         for name, value in result.metrics.items()
     ]
     on = f"on the scale {scale.name}" if scale else "by their order alone"
     console = make_console(file)
     console.print(f"{len(result.gold):,} rows, {on}", style="bold")
     show_grid(console, ([*map(plain, row)] for row in rows))
+    if scale and (confusion := result.confusion) is not None:
+        console.print("\nLabels (rows) against predictions (columns)", style="bold")
+        width = len(str(confusion.max()))
+        rows = [["", *(f"{label:>{width}}" for label in scale.labels)]]
+        rows += [
+            [label, *(f"{n:>{len(head)}}" for n, head in zip(counts, rows[0][1:], strict=True))]
+            for label, counts in zip(scale.labels, confusion.tolist(), strict=True)
+        ]
+        show_grid(console, ([*map(plain, row)] for row in rows))
