@@ -9,6 +9,7 @@ from readlevel.models.store import bundled_names, load, save
 from readlevel.readers import parse
 from readlevel.text.analysis import analyse
 from readlevel.text.language import get_language
+from readlevel.training.encoder.own import Choices, train_encoder
 from readlevel.training.fast.own import train_fast
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -34,7 +35,12 @@ def train_own_fast(dataset, folder):
     return train_fast(dataset, get_language("en"), name="own").model
 
 
-TRAINERS = {"own-fast": train_own_fast}
+def train_own_encoder(dataset, folder):
+    choices = Choices("sentence-transformers/all-MiniLM-L6-v2")
+    return train_encoder(dataset, get_language("en"), choices, name="own", work=folder).model
+
+
+TRAINERS = {"own-fast": train_own_fast, "own-encoder": train_own_encoder}
 
 
 @pytest.fixture(scope="module", params=[*bundled_names(), *TRAINERS])

@@ -6,6 +6,7 @@ import shutil
 import uuid
 from dataclasses import asdict
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import safetensors.numpy
@@ -19,9 +20,10 @@ FORMAT = 1
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
+TOKENIZER = "tokenizer.json"
 BUNDLED = Path(__file__).parent / "bundled"
 
-_KINDS = {FastModel.kind: FastModel.from_data}
+_KINDS = (FastModel.kind, "encoder")
 
 
 def bundled_names() -> list[str]:
@@ -54,12 +56,17 @@ def load(name_or_folder: str | os.PathLike[str]) -> Model:
 
 def check_destination(folder: Path) -> None:
     """Refuse a place where saving a model would destroy anything but an older model."""
+    above = next((parent for parent in folder.resolve().parents if parent.exists()), folder)
+    if not above.is_dir() or not os.access(above, os.W_OK | os.X_OK):
+        raise ModelError(
+            f"{folder} cannot be made, as {above} is no writable folder. Name another."
+        )
     if not folder.exists():
         return
     if not folder.is_dir():
         raise ModelError(f"{folder} is a file. Name a new folder for the model.")
     held = {path.name for path in folder.iterdir()} - {".DS_Store"}
-    if held and (MANIFEST not in held or held - {MANIFEST, WEIGHTS, CARD}):
+    if held and (MANIFEST not in held or held - {MANIFEST, WEIGHTS, CARD, TOKENIZER}):
         raise ModelError(
             f"{folder} holds files that are not a model's. Name a new or empty folder."
         )
@@ -78,6 +85,8 @@ def save(model: Model, card: str, folder: Path) -> None:
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", "utf-8")
         (draft / WEIGHTS).write_bytes(safetensors.numpy.save(tensors))
         (draft / CARD).write_text(card, "utf-8")
+        if tokenizer := getattr(model, "tokenizer_json", None):
+            (draft / TOKENIZER).write_text(tokenizer, "utf-8")
         if folder.exists():
             folder.rename(retired)
         draft.rename(folder)
@@ -105,7 +114,13 @@ def _read(folder: Path) -> Model:
         )
         get_language(info.language)
         tensors = safetensors.numpy.load((folder / WEIGHTS).read_bytes())
-        return _KINDS[manifest["kind"]](info, manifest["settings"], tensors)
+        if manifest["kind"] == FastModel.kind:
+            return FastModel.from_data(info, manifest["settings"], tensors)
+        # By name, so that scoring with any other kind neither needs nor loads torch.
+        encoder: Model = import_module("readlevel.models.encoder.model").EncoderModel.from_data(
+            info, manifest["settings"], tensors, (folder / TOKENIZER).read_text("utf-8")
+        )
+        return encoder
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ModelError(

@@ -1,0 +1,75 @@
+"""Attention and dropout that compute what the stock ones do, faster on a CPU.
+
+Stock dropout draws one random number at a time, which takes longer than the attention that it
+thins. Fused attention on a CPU gains nothing from bf16 instructions, while plain products do.
+"""
+
+import torch
+from torch import Tensor, nn
+from transformers import AttentionInterface, AttentionMaskInterface, PreTrainedModel
+from transformers.masking_utils import eager_mask
+
+from readlevel.models.encoder.runtime import Runtime
+
+_ATTENTION = "readlevel"
+# Their attention is the plain kind: no position bias, sliding window or shared keys.
+_PLAIN_ATTENTION = {"bart", "bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta"}
+_DRAWS = 2**16
+
+
+def tune(model: PreTrainedModel, runtime: Runtime) -> None:
+    if runtime.device.type != "cpu":
+        return
+    if model.config.model_type in _PLAIN_ATTENTION:
+        model.set_attn_implementation(_ATTENTION)
+    for parent in list(model.modules()):
+        for name, child in parent.named_children():
+            if type(child) is nn.Dropout and child.p < 1:
+                setattr(parent, name, QuickDropout(child.p).train(child.training))
+
+
+class QuickDropout(nn.Dropout):
+    def forward(self, input: Tensor) -> Tensor:
+        if not self.training or not self.p:
+            return input
+        return input * _kept(input, self.p) / (1 - self.p)
+
+
+def _kept(like: Tensor, share_dropped: float) -> Tensor:
+    """Ones and zeros, four of them from each random 64-bit number."""
+    count = like.numel()
+    bits = torch.empty((count + 3) // 4, dtype=torch.int64).random_(-(2**63), None)
+    draws = bits.view(torch.int16)[:count].view(like.shape)
+    threshold = round(share_dropped * _DRAWS) - _DRAWS // 2
+    return draws.ge_(threshold).to(like.dtype)
+
+
+def _attend(
+    module: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attention_mask: Tensor | None,
+    scaling: float | None = None,
+    dropout: float = 0.0,
+    **_: object,
+) -> tuple[Tensor, None]:
+    """The three tensors are (batch, heads, tokens, width), and the mask is added to the scores."""
+    query = query * (query.shape[-1] ** -0.5 if scaling is None else scaling)
+    rows = []
+    # One row's scores fit in the processor's cache, and a batch's do not.
+    for row, (queries, keys, values) in enumerate(zip(query, key, value, strict=True)):
+        scores = queries @ keys.transpose(1, 2)
+        if attention_mask is not None:
+            scores = scores + attention_mask[row].to(scores.dtype)
+        weights = scores.softmax(dim=-1)
+        if dropout and module.training:
+            mixed = (weights * _kept(weights, dropout)) @ values / (1 - dropout)
+        else:
+            mixed = weights @ values
+        rows.append(mixed.transpose(0, 1))
+    return torch.stack(rows), None
+
+
+AttentionInterface.register(_ATTENTION, _attend)
+AttentionMaskInterface.register(_ATTENTION, eager_mask)

@@ -1,0 +1,116 @@
+"""A trained encoder as a model."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from readlevel.core.arrays import Floats
+from readlevel.core.scale import Scale
+from readlevel.models.calibration import Calibration
+from readlevel.models.contract import ModelInfo, Prediction
+from readlevel.models.encoder.network import Network
+from readlevel.models.encoder.saving import network_from_data, network_to_data
+from readlevel.models.encoder.windows import plain, prose_of
+from readlevel.text.analysis import Analysis
+from readlevel.text.spans import locate_sentences
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EncoderModel:
+    """The network's outputs give one latent score, which the calibration turns into a report."""
+
+    kind: ClassVar[str] = "encoder"
+
+    info: ModelInfo
+    network: Network
+    temperature: float
+    calibration: Calibration
+    # One text at a time already uses every core, and more would only take memory.
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __repr__(self) -> str:
+        return f"<readlevel model {self.info.name} {self.info.version}>"
+
+    @property
+    def scales(self) -> tuple[Scale, ...]:
+        return tuple(link.scale for link in self.calibration.links)
+
+    def predict(self, analysis: Analysis) -> Prediction:
+        scores = self._scores([prose_of(document) for document in analysis.documents])
+        words = analysis.document_words.astype(np.float64)
+        return self.calibration.predict(scores, words, np.zeros(len(words)), whole=True)
+
+    def predict_sentences(self, analysis: Analysis) -> Prediction:
+        texts = [
+            plain(sentence.text)
+            for document in analysis.documents
+            for sentence in locate_sentences(document, analysis.language)
+        ]
+        words = analysis.sentence_words.astype(np.float64)
+        return self.calibration.predict(
+            self._scores(texts), words, np.ones(len(words)), whole=False
+        )
+
+    def cautions(self, analysis: Analysis) -> list[list[str]]:
+        """The warnings for each document's report."""
+        splitter = self.network.splitter
+        if splitter.layout.whole:
+            return [[] for _ in analysis.documents]
+        shares = (splitter.share_of_first(prose_of(document)) for document in analysis.documents)
+        return [
+            [
+                f"{self.info.name} read only the start of this text ({int(100 * share)}% of it). "
+                "A model trained with the default recipe reads it all."
+            ]
+            * (share < 1)
+            for share in shares
+        ]
+
+    def to_data(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        settings, tensors = network_to_data(self.network)
+        return {
+            "network": settings,
+            "temperature": self.temperature,
+            "calibration": asdict(self.calibration),
+        }, tensors
+
+    @property
+    def tokenizer_json(self) -> str:
+        return self.network.splitter.tokenizer_json
+
+    @classmethod
+    def from_data(
+        cls,
+        info: ModelInfo,
+        settings: dict[str, Any],
+        tensors: dict[str, np.ndarray],
+        tokenizer_json: str,
+    ) -> "EncoderModel":
+        calibration = Calibration.from_data(settings["calibration"])
+        network = network_from_data(settings["network"], tensors, tokenizer_json)
+        return cls(info, network, float(settings["temperature"]), calibration)
+
+    def _scores(self, texts: Sequence[str]) -> Floats:
+        if not texts:
+            return np.zeros(0)
+        with self._lock:
+            outputs = self.network.predict([self.network.splitter.split(text) for text in texts])
+        return latent_scores(outputs / self.temperature)
+
+
+def latent_scores(outputs: Tensor) -> Floats:
+    """The expected level, as a logit: sure texts at either end of the scale keep their order.
+
+    A single output is a score already.
+    """
+    if outputs.shape[1] == 1:
+        return outputs[:, 0].double().numpy()
+    logits = outputs.double()
+    above = torch.arange(logits.shape[1], dtype=torch.float64).log()
+    scores: Floats = ((logits + above).logsumexp(1) - (logits + above.flip(0)).logsumexp(1)).numpy()
+    return scores

@@ -1,0 +1,74 @@
+"""Loading a pretrained encoder from the Hugging Face Hub or a folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoTokenizer, PreTrainedModel
+from transformers.utils import logging as transformers_logging
+
+from readlevel.core.errors import ModelError
+from readlevel.models.encoder.windows import Layout, Splitter
+from readlevel.training.encoder.presets import PRESETS
+
+
+def load_splitter(source: str, window: int, *, whole: bool) -> Splitter:
+    with _loading(source):
+        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+    backend = getattr(tokenizer, "backend_tokenizer", None)
+    # For a folder without a tokenizer, Transformers makes up one that knows no word.
+    if backend is None or len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise ModelError(f"The encoder {source} has no tokenizer.json. Save its tokenizer with it.")
+    pad_id = config.pad_token_id if tokenizer.pad_token_id is None else tokenizer.pad_token_id
+    if pad_id is None:
+        raise ModelError(f"{source} has no padding token, so it is no encoder. {_choices()}")
+    # XLNet has no limit, and says -1. RoBERTa's first positions are reserved.
+    positions = getattr(config, "max_position_embeddings", -1)
+    reserved = 2 if config.model_type in ("camembert", "mpnet", "roberta", "xlm-roberta") else 0
+    size = min(
+        window, tokenizer.model_max_length, positions - reserved if positions > 0 else window
+    )
+    return Splitter(backend.to_str(), Layout(size, whole, pad_id, config.model_type == "xlnet"))
+
+
+def load_weights(auto_class: type[Any], source: str, **settings: int) -> PreTrainedModel:
+    """In fp32. No code from the Hub is run, and a head of another size is made anew."""
+    with _loading(source):
+        model: PreTrainedModel = auto_class.from_pretrained(
+            source,
+            dtype=torch.float32,
+            trust_remote_code=False,
+            ignore_mismatched_sizes=True,
+            **settings,
+        )
+    return model
+
+
+@contextmanager
+def _loading(source: str) -> Iterator[None]:
+    """Silences the expected report about a new head, and names the encoder in any error."""
+    logging: Any = transformers_logging
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    # The Hub's client, Transformers, tokenizers and safetensors share no narrower class.
+    except Exception as error:
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+        raise ModelError(
+            f"The encoder {source} could not be loaded: {cause}. {_choices()}"
+        ) from error
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
+
+
+def _choices() -> str:
+    return (
+        f"Use one of {', '.join(PRESETS)}, an encoder's name on the Hugging Face Hub, "
+        "or a folder that `save_pretrained` wrote."
+    )
