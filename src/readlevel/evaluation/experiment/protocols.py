@@ -1,0 +1,124 @@
+"""Which rows each fold trains, validates and tests on, and which text an encoder gets."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from readlevel.core.arrays import Ints
+from readlevel.core.dataset import Dataset, Example
+from readlevel.core.errors import DataError
+from readlevel.corpora import CORPORA, make_folds
+from readlevel.corpora.public.lim_lee import read_published
+from readlevel.corpora.store import corpora_folder
+from readlevel.readers import parse
+from readlevel.training.checks import count_groups
+
+AUTHORS_FOLDS = ("cambridge", "commoncore", "onestop")
+PUBLISHED_FOLDS = 5
+_VALIDATION_PARTS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    train: Ints
+    validation: Ints
+    test: Ints
+
+
+@dataclass(frozen=True)
+class Folds:
+    """With `verbatim`, an encoder reads each source as it is, and not its prose.
+
+    Where some texts were left out, `places` holds the place of each of the others in the corpus.
+    """
+
+    dataset: Dataset
+    splits: Sequence[Split]
+    verbatim: bool = False
+    places: Ints | None = None
+
+    def test_rows(self, fold: int) -> list[int]:
+        rows = self.splits[fold].test
+        return [int(row) for row in (rows if self.places is None else self.places[rows])]
+
+    def test_groups(self, fold: int) -> list[int]:
+        """A number for each test row's group. Empty if every text stands alone."""
+        firsts: dict[str, int] = {}
+        groups = [firsts.setdefault(e.group, row) for row, e in enumerate(self.dataset.examples)]
+        return [] if len(firsts) == len(groups) else [groups[row] for row in self.splits[fold].test]
+
+    @cached_property
+    def levels(self) -> Ints:
+        """Counted from the lowest that occurs. A mean of raters goes to the nearest level."""
+        return np.array([int(value + 0.5) - self.lowest for value in self.dataset.values])
+
+    @property
+    def lowest(self) -> int:
+        """The position of level 0 on the scale."""
+        return int(min(self.dataset.values) + 0.5)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.dataset.scale.labels[self.lowest - 1 :][: self.levels.max() + 1]
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any text, label or fold."""
+        digest = hashlib.sha256(repr(self.levels.tolist()).encode())
+        for document in self.dataset.documents:
+            digest.update(document.source.encode(errors="replace") + b"\0")
+        for split in self.splits:
+            digest.update(repr((split.validation.tolist(), split.test.tolist())).encode())
+        return digest.hexdigest()[:12]
+
+
+def clean_folds(dataset: Dataset, count: int) -> Folds:
+    """Every row is tested once. An eighth of each training part is held out for validation."""
+    splits = []
+    for test in make_folds(dataset, count):
+        rest = np.setdiff1d(np.arange(len(dataset)), test)
+        training = dataset.select(rest)
+        if (groups := count_groups(training)) < 2:
+            raise DataError(
+                f"{dataset.name}: too few groups to train, validate and test on different ones. "
+                "Add texts, or use more folds."
+            )
+        validation = rest[make_folds(training, min(groups, _VALIDATION_PARTS))[0]]
+        splits.append(Split(np.setdiff1d(rest, validation), validation, test))
+    return Folds(dataset, splits)
+
+
+def eight_one_one(dataset: Dataset) -> Folds:
+    """Lim & Lee's design, for a corpus whose folds they did not publish."""
+    tenths = make_folds(dataset, 2 * PUBLISHED_FOLDS)
+    splits = [
+        Split(np.setdiff1d(np.arange(len(dataset)), np.append(test, validation)), validation, test)
+        for test, validation in zip(tenths[::2], tenths[1::2], strict=True)
+    ]
+    return Folds(dataset, splits)
+
+
+def authors_folds(name: str, loaded: Dataset) -> Folds:
+    """Lim & Lee's files, unchanged. Rows are numbered as in fold 0: train, valid, then test."""
+    folder = corpora_folder() / CORPORA[name].source.folder
+    folds = [list(read_published(folder, name, fold)) for fold in range(PUBLISHED_FOLDS)]
+    splits = []
+    for records in folds:
+        unused = defaultdict(list)
+        for row, record in enumerate(folds[0]):
+            unused[record.text, record.value].append(row)
+        parts = defaultdict(list)
+        for record in records:
+            if not unused[record.text, record.value]:
+                raise DataError(f"{record.where} is not in fold 0. Fetch {name} again.")
+            parts[record.split].append(unused[record.text, record.value].pop(0))
+        splits.append(Split(*(np.array(parts[part]) for part in ("train", "dev", "test"))))
+    examples: list[Example] = [
+        replace(example, document=parse(record.text))
+        for example, record in zip(loaded.examples, folds[0], strict=True)
+    ]
+    return Folds(replace(loaded, examples=examples), splits, verbatim=True)

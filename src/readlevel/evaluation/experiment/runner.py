@@ -1,0 +1,127 @@
+"""Running the folds of a grid that are not stored yet."""
+
+import json
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from readlevel.core.errors import UsageError
+from readlevel.evaluation.experiment import baseline_folds
+from readlevel.evaluation.experiment.encoder_folds import EncoderFolds, settings_of
+from readlevel.evaluation.experiment.grid import Grid
+from readlevel.evaluation.experiment.loading import load_folds
+from readlevel.evaluation.experiment.protocols import Folds
+from readlevel.evaluation.experiment.results import Cell, FoldResult, Results
+from readlevel.training.encoder.levels import loss_named
+from readlevel.training.encoder.presets import preset_for
+from readlevel.training.encoder.pretrained import load_splitter
+from readlevel.training.encoder.progress import Progress, duration
+
+CACHE = ".cache"
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """`settings` are those of each recipe and encoder, as a stored fold records them."""
+
+    grid: Grid
+    folds: dict[tuple[str, str], Folds]
+    cells: list[Cell]
+    settings: dict[tuple[str, str], dict[str, Any]]
+
+    def stored(self, cell: Cell) -> list[FoldResult]:
+        """The finished folds whose data and settings are still the grid's."""
+        digest = self.folds[cell.protocol, cell.corpus].digest
+        settings = self.settings.get((cell.recipe, cell.encoder), baseline_folds.SETTINGS)
+        results = Results(self.grid.out).read(cell).values()
+        return [each for each in results if (each.data, each.settings) == (digest, settings)]
+
+    def pending(self) -> list[tuple[Cell, int]]:
+        return [
+            (cell, fold)
+            for cell in self.cells
+            for fold in sorted(set(range(self.grid.folds)) - {r.fold for r in self.stored(cell)})
+        ]
+
+    def outdated(self) -> int:
+        """The stored folds that a run would replace."""
+        results = Results(self.grid.out)
+        return sum(len(results.read(cell)) - len(self.stored(cell)) for cell in self.cells)
+
+    @property
+    def warnings(self) -> list[str]:
+        found = (warning for folds in self.folds.values() for warning in folds.dataset.warnings)
+        return list(dict.fromkeys(found))
+
+
+def make_plan(grid: Grid) -> Plan:
+    """Checks every loss and corpus, so that no mistake waits behind hours of training."""
+    for loss in grid.losses:
+        loss_named(loss)
+    folds = {
+        (protocol, corpus.name): load_folds(corpus, protocol, grid.folds)
+        for protocol in grid.protocols
+        for corpus in grid.corpora
+    }
+    encoders = {encoder.name: encoder for encoder in grid.encoders}
+    cells = [
+        cell
+        for cell in grid.cells()
+        if cell.is_baseline
+        or encoders[cell.encoder].reads(folds[cell.protocol, cell.corpus].dataset.language)
+    ]
+    if all(cell.is_baseline for cell in cells):
+        raise UsageError(
+            f"None of {', '.join(encoders)} reads the language of these corpora. "
+            "Choose another encoder, such as xlm-roberta."
+        )
+    settings: dict[tuple[str, str], dict[str, Any]] = {
+        # As JSON gives them back, with lists for tuples.
+        (recipe, name): json.loads(json.dumps(settings_of(encoder.source, recipe)))
+        for recipe in grid.recipes
+        for name, encoder in encoders.items()
+    }
+    return Plan(grid, folds, cells, settings)
+
+
+def run_folds(plan: Plan, pending: Sequence[tuple[Cell, int]], progress: Progress) -> None:
+    """Stores each fold as it finishes."""
+    sources = {encoder.name: encoder.source for encoder in plan.grid.encoders}
+    for name in dict.fromkeys(cell.encoder for cell, _ in pending if not cell.is_baseline):
+        load_splitter(preset_for(sources[name]).source, 512, whole=True)
+    results, done = Results(plan.grid.out), 0
+    for (protocol, corpus, recipe, encoder), group in groupby(pending, key=_shared_work):
+        folds = plan.folds[protocol, corpus]
+        trainer = (
+            baseline_folds.BaselineFolds(folds)
+            if recipe == "baseline"
+            else EncoderFolds(folds, sources[encoder], recipe, _cache(plan.grid.out), progress)
+        )
+        with closing(trainer):
+            alike, seconds = list(group), 0.0
+            for count, (cell, fold) in enumerate(alike, start=1):
+                result = trainer.run(cell, fold)
+                results.add(cell, result)
+                done, seconds = done + 1, seconds + result.wall_seconds
+                error = np.abs(np.subtract(result.predicted, result.gold)).mean()
+                left = seconds / count * (len(alike) - count)
+                progress.say(
+                    f"[{done}/{len(pending)}] {cell}, fold {fold + 1}: MAE {error:.3f}"
+                    + (f"; {duration(left)} left for {encoder} on {corpus}" if left > 30 else "")
+                )
+
+
+def _shared_work(item: tuple[Cell, int]) -> tuple[str, str, str, str]:
+    cell = item[0]
+    return cell.protocol, cell.corpus, cell.recipe, cell.encoder
+
+
+def _cache(out: Path) -> Path:
+    (out / CACHE).mkdir(parents=True, exist_ok=True)
+    (out / CACHE / ".gitignore").write_text("*\n", "utf-8")
+    return out / CACHE / "frozen.sqlite"

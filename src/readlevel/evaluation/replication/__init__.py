@@ -1,0 +1,1 @@
+"""Published studies as grids, and our figures beside theirs."""
