@@ -1,0 +1,57 @@
+PYTHON ?= python3
+FILE ?= examples
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run serve test lint test-corpora test-browser models benchmark
+
+run: .venv/.base
+	@$(BIN)/readlevel score "$(FILE)"
+
+serve: .venv/.server
+	@$(BIN)/readlevel serve
+
+test: .venv/.dev
+	$(BIN)/pytest -q
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/readlevel check README.md docs
+
+# Needs Chromium on the PATH.
+test-browser: .venv/.dev
+	$(BIN)/pytest -q -m browser
+
+# These three need the public corpora: see docs/corpora.md.
+test-corpora: .venv/.dev
+	$(BIN)/pytest -q -m corpora
+
+models: .venv/.train
+	$(BIN)/python scripts/build_models.py
+
+benchmark: .venv/.train
+	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/table.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.base: pyproject.toml | $(BIN)/python
+	@echo "Installing readlevel in .venv" >&2
+	@$(INSTALL) --editable . >&2
+	@touch $@
+
+.venv/.server .venv/.train: .venv/.%: pyproject.toml | $(BIN)/python
+	$(INSTALL) --editable ".[$*]"
+	@touch $@
+
+# The tests compare our losses with dlordinal's, which need none of its image libraries.
+.venv/.dev: pyproject.toml Makefile | $(BIN)/python
+	$(INSTALL) torch==2.13.0
+	$(INSTALL) --editable ".[dev]"
+	$(INSTALL) --no-deps dlordinal==2.7.0
+	@touch $@

@@ -1,0 +1,9 @@
+import runpy
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_benchmark_page_shows_the_stored_results():
+    table = runpy.run_path(str(ROOT / "benchmarks" / "table.py"))
+    assert table["PAGE"].read_text("utf-8") == table["current_page"]()
