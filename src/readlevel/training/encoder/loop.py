@@ -13,6 +13,7 @@ from readlevel.models.encoder.windows import Text
 from readlevel.training.encoder.checkpoint import State
 from readlevel.training.encoder.gradients import accumulate
 from readlevel.training.encoder.job import Job
+from readlevel.training.encoder.memory import release_excess_memory
 from readlevel.training.encoder.recipes import Schedule
 from readlevel.training.encoder.seeding import derived, deterministic
 
@@ -107,6 +108,7 @@ def _step(
     state.optimiser.step()
     state.optimiser.zero_grad()
     state.position.step += 1
+    release_excess_memory()
 
 
 def _some_of(text: Text, most: int | None, lots: np.random.Generator) -> Text:

@@ -1,16 +1,32 @@
-"""Keeping freed memory in the process while it trains."""
+"""Keeping freed memory in the process while it trains, but not without bound."""
 
 import ctypes
+import mmap
 import platform
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 _TRIM_THRESHOLD, _MMAP_MAX = -1, -4
+# A base-size encoder needs up to 5 GB. Beyond that, the heap is holes left by other batch shapes.
+_MOST_RESIDENT_BYTES = 6e9
+
+
+def keep_freed_memory() -> None:
+    """glibc returns each large tensor to the kernel, and the next step faults it in again."""
+    if libc := _glibc():
+        libc.mallopt(_MMAP_MAX, 0)
+        libc.mallopt(_TRIM_THRESHOLD, 2**31 - 1)
+
+
+def release_excess_memory() -> None:
+    if libc := _glibc():
+        with suppress(OSError):
+            pages = int(Path("/proc/self/statm").read_bytes().split()[1])
+            if pages * mmap.PAGESIZE > _MOST_RESIDENT_BYTES:
+                libc.malloc_trim(0)
 
 
 @cache
-def keep_freed_memory() -> None:
-    """glibc returns each large tensor to the kernel, and the next step faults it in again."""
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_MMAP_MAX, 0)
-        libc.mallopt(_TRIM_THRESHOLD, 2**31 - 1)
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
