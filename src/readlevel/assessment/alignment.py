@@ -7,7 +7,7 @@ sentences that share a rare word or stand beside a pair are compared, which keep
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from operator import add
 
@@ -98,8 +98,8 @@ class _Aligner:
         queue: list[tuple[float, int, int, int]] = []
 
         def offer(i: int, j: int, least: float) -> None:
-            if (likeness := _likeness(self._old.words(i), self._new.words(j))) >= least:
-                heapq.heappush(queue, (-likeness, abs(i - j), i, j))
+            if (share := likeness(self._old.words(i), self._new.words(j))) >= least:
+                heapq.heappush(queue, (-share, abs(i - j), i, j))
 
         for i, j in self._sharing_rare_words():
             offer(i, j, _LEAST_LIKENESS)
@@ -180,7 +180,8 @@ def _attach(match: Match, whole: set[str], version: _Version, pieces: list[int])
             version.matches[place] = match
 
 
-def _likeness(one: set[str], other: set[str]) -> float:
+def likeness(one: Set[object], other: Set[object]) -> float:
+    """From 0 for nothing in common, to 1."""
     return 2 * len(one & other) / max(len(one) + len(other), 1)
 
 

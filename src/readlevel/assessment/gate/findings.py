@@ -78,6 +78,14 @@ class Gate:
         if all(isinstance(limit, str) for limit in self._limits.values()):
             raise UsageError("\n".join(map(str, self._limits.values())))
 
+    @property
+    def can_fail(self) -> bool:
+        """False if the limit is the top of its scale."""
+        return any(
+            isinstance(limit, Limit) and limit.value < limit.scale.high
+            for limit in self._limits.values()
+        )
+
     def check(self, items: Iterable[Item]) -> Iterator[Outcome]:
         ours, theirs = tee(items)
         for report, item in zip(self._assessor.reports(theirs), ours, strict=True):

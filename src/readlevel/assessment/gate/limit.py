@@ -40,11 +40,6 @@ def find_limit(level: str, scale_name: str | None, scales: Sequence[Scale]) -> L
     if len(limits) > 1:
         names = " and ".join(limit.scale.name for limit in limits)
         raise UsageError(f"The limit {level!r} fits the scales {names}. Choose one with --scale.")
-    if limits[0].value >= limits[0].scale.high:
-        raise UsageError(
-            f"The limit {level!r} is the top of the scale {limits[0].scale.name}, so nothing could "
-            "fail. Choose a lower one, or exclude the pages that need no limit."
-        )
     return limits[0]
 
 

@@ -8,7 +8,7 @@ from readlevel.core.document import Block, Document
 
 Span = tuple[int, int]
 
-_WORDS = r"readlevel[:-]?[ \t]*+(?:(?:off|disable)|(?P<on{}>on|enable))(?![\w-])"
+_WORDS = r"readlevel[:-]?[ \t]*+(?:(?:off|disable)|(?P<on{}>on|enable))(?!-?\w)"
 _SWITCH = re.compile(
     rf"""
       <!--\s*+ {_WORDS.format("_html")} [^>]{{0,500}}? -->

@@ -12,6 +12,7 @@ from readlevel.cli.check.history import History
 from readlevel.cli.check.pages import Page, find_pages
 from readlevel.cli.check.results import Results
 from readlevel.cli.check.settings import OWN_FILE, Rules, Settings, find_settings
+from readlevel.cli.messages import warn
 from readlevel.cli.options import add_reading_options, read_glossaries
 from readlevel.core.errors import UsageError
 from readlevel.render.wording import listed
@@ -72,7 +73,10 @@ def _gate(page: Page) -> Gate:
             f"There is no limit for {page.name}. "
             f'Give one, as in --max B2, or write max = "B2" in {OWN_FILE}.'
         )
-    return Gate(rules.max, rules.scale, rules.lang, rules.model, read_glossaries(rules.known_words))
+    gate = Gate(rules.max, rules.scale, rules.lang, rules.model, read_glossaries(rules.known_words))
+    if not gate.can_fail:
+        warn(f"The limit {rules.max} is the top of its scale, so no text can be above it.")
+    return gate
 
 
 def _outcomes(pages: Sequence[Page], gates: Mapping[Rules, Gate]) -> Iterator[tuple[Page, Outcome]]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
+from readlevel.assessment.alignment import likeness
 from readlevel.assessment.gate.baseline import Departures, only_harder
 from readlevel.assessment.gate.findings import Gate, Outcome
 from readlevel.cli.check.git import MergeBase
@@ -16,7 +17,7 @@ from readlevel.core.errors import TextError, UsageError
 from readlevel.readers.formats import FORMAT_OF_EXTENSION
 from readlevel.text.characters import count_han
 
-# The share of its pairs of words that a new page needs from a deleted one to be its heir.
+# The share of their pairs of words that a new page and a deleted one need to be one page.
 _LEAST_SHARED = 0.5
 
 
@@ -64,9 +65,9 @@ class History:
     def _deleted_like(self, document: Document) -> Document | None:
         """Git sees no rename until the new name is added, nor one where most lines changed."""
         pairs = _word_pairs(document)
-        shared = [(len(pairs & theirs), old) for theirs, old in self._deleted]
-        most, likest = max(shared, key=lambda each: each[0], default=(0, None))
-        return likest if most > _LEAST_SHARED * len(pairs) else None
+        shared = [(likeness(pairs, theirs), old) for theirs, old in self._deleted]
+        most, likest = max(shared, key=lambda each: each[0], default=(0.0, None))
+        return likest if most > _LEAST_SHARED else None
 
     def _now(self, old_path: Path) -> Document | None:
         with suppress(OSError):

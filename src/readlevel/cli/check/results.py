@@ -37,7 +37,9 @@ class Results:
     def add(self, page: Page, outcome: Outcome) -> None:
         report, document = outcome.report, outcome.item.content
         if outcome.error:
-            self.problems.append((page, f"{outcome.error} Give it its own limit, or exclude it."))
+            self.problems.append(
+                (page, f"{outcome.error} Such pages need their own limit, or `exclude`.")
+            )
         elif not isinstance(document, Document):
             self.problems.append((page, str(document).removeprefix(f"{page.name}: ")))
         elif report.status != "ok":
@@ -71,8 +73,11 @@ class Results:
             say(f"{counted(self.warnings.unshown, 'more warning')} not shown.")
         for why, names in self.skipped.items():
             say(f"skipped {counted(len(names), 'page')} with {why}: {listed(names, _MOST_NAMED)}.")
+        by_cause: dict[str, list[str]] = {}
         for page, cause in self.problems:
-            fail(one_line(f"{page.name}: {cause}"))
+            by_cause.setdefault(cause, []).append(page.name)
+        for cause, names in by_cause.items():
+            fail(one_line(f"{listed(names, _MOST_NAMED)}: {cause}"))
         if not (self.checked or self.unchanged):
             fail("No page could be checked, so the check fails.")
             return FAILED

@@ -58,6 +58,12 @@ def show_grid(console: Console, rows: Iterable[Sequence[Text]]) -> None:
             start = Text(" " * start.cell_len)
 
 
+def show_wrapped(console: Console, text: Text) -> None:
+    for line in text.wrap(console, console.width):
+        line.rstrip()
+        show_line(console, line)
+
+
 def show_line(console: Console, line: Text) -> None:
     """A line that is never wrapped, so that a path in it stays whole."""
     if console.color_system:

@@ -18,6 +18,7 @@ from readlevel.render.terminal.console import (
     sentence_text,
     show_grid,
     show_line,
+    show_wrapped,
 )
 from readlevel.render.wording import counted, interval_of, name_of, scale_title
 from readlevel.text.language import get_language
@@ -33,7 +34,7 @@ def show_report(
 ) -> None:
     """Show a report that has a score. `scales` are those of its model."""
     show_line(console, plain(name_of(report), "bold"))
-    console.print(plain(_summary(report), "dim"))
+    show_wrapped(console, plain(_summary(report), "dim"))
     console.print()
     show_grid(console, _level_rows(report, scales, console.width))
     sentences = report.sentences if every_sentence else _hardest(report.sentences)

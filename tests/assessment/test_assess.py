@@ -1,0 +1,188 @@
+import json
+import subprocess
+import sys
+from itertools import count, islice, pairwise
+
+import pytest
+
+from readlevel import ReadlevelError, assess, assess_many, load
+from readlevel.core.errors import UsageError
+from readlevel.readers import formats
+
+FRENCH = "Nous sommes allés au marché ce matin pour acheter des légumes et du pain frais."
+EASY = "The cat sat on the mat. It was a warm day. We went out to play in the sun. "
+HARD = (
+    "Notwithstanding considerable methodological heterogeneity, the preponderance of "
+    "epidemiological evidence substantiates the hypothesis that chronic socioeconomic deprivation "
+    "exacerbates cardiovascular morbidity through interdependent physiological mechanisms. "
+)
+
+
+def width(level):
+    return level.interval[1] - level.interval[0]
+
+
+@pytest.mark.parametrize(
+    ("language", "scales", "formula"),
+    [
+        ("en", ["cefr", "us_grade"], "flesch_kincaid_grade"),
+        ("de", ["complexity", "audience"], "amstad"),
+    ],
+)
+def test_a_language_has_its_scales_and_formulas(texts, language, scales, formula):
+    report = assess(texts[language])
+    assert (report.language, report.model.name) == (language, f"{language}-fast")
+    assert list(report.levels) == scales
+    assert {"flesch_kincaid_grade", "amstad"} & set(report.formulas) == {formula}
+    assert report.counts["polysyllables"] > 0
+
+
+def test_chinese_has_its_scales_and_no_formula(texts):
+    report = assess(texts["zh"])
+    assert (list(report.levels), report.formulas) == (["grade", "hsk"], {})
+    assert list(report.counts) == ["sentences", "words", "syllables", "characters"]
+
+
+def test_the_report_is_strict_json_with_the_published_fields(text):
+    data = json.loads(json.dumps(assess(text, sentences=True).to_dict(), allow_nan=False))
+    assert " ".join(data) == (
+        "schema source id status message language model difficulty levels counts formulas "
+        "sentences warnings"
+    )
+    assert " ".join(data["sentences"][0]) == "text start end line page difficulty levels reasons"
+    assert (data["schema"], data["status"], data["warnings"]) == (1, "ok", [])
+    assert data["counts"]["sentences"] == len(data["sentences"]) == 6
+
+
+def test_sentences_come_only_on_request_and_change_no_score(text):
+    plain, full = assess(text), assess(text, sentences=True)
+    assert plain.sentences == []
+    assert (plain.difficulty, plain.levels) == (full.difficulty, full.levels)
+
+
+def test_hard_text_scores_above_easy_text():
+    assert assess(HARD * 3).difficulty > assess(EASY * 3).difficulty + 30
+
+
+def test_levels_are_coherent_and_never_contradict_difficulty(text):
+    report = assess(text, sentences=True)
+    parts = sorted([report, *report.sentences], key=lambda part: part.difficulty)
+    for name in report.levels:
+        levels = [part.levels[name] for part in parts]
+        assert all(easier.value <= harder.value for easier, harder in pairwise(levels))
+        for level in levels:
+            assert level.interval[0] <= level.value <= level.interval[1]
+            if level.probabilities:
+                assert sum(level.probabilities.values()) == pytest.approx(1, abs=1e-4)
+                assert level.label == max(level.probabilities, key=level.probabilities.get)
+
+
+def test_repeating_a_text_moves_it_by_at_most_a_point(text):
+    assert assess("\n\n".join([text] * 3)).difficulty == pytest.approx(
+        assess(text).difficulty, abs=1
+    )
+
+
+def test_a_very_short_text_gets_a_wider_interval_and_a_warning(text):
+    whole = assess(text, sentences=True)
+    short = assess(whole.sentences[0].text, lang=whole.language)
+    assert "very short" in short.warnings[0]
+    scale = next(iter(whole.levels))
+    assert width(short.levels[scale]) > width(whole.levels[scale])
+
+
+def test_traditional_chinese_scores_as_simplified():
+    simplified = assess("这个国家的经济发展很快，学生们对历史和汉语都很感兴趣。", sentences=True)
+    traditional = assess("這個國家的經濟發展很快，學生們對歷史和漢語都很感興趣。", sentences=True)
+    assert traditional.difficulty == simplified.difficulty
+    assert traditional.counts == simplified.counts
+    assert traditional.sentences[0].text.startswith("這個國家")
+
+
+def test_offsets_and_lines_point_at_the_source(text):
+    source = "😀\r\n\r\n" + text.replace(". ", ".\r\n").replace("。", "。\r\n")
+    sentences = assess(source, sentences=True).sentences
+    assert [source[each.start : each.end] for each in sentences] == [s.text for s in sentences]
+    assert [each.line for each in sentences] == [3, 4, 5, 6, 7, 8]
+
+
+def test_offsets_skip_markup():
+    source = "# The title\n\n```\ncode\n```\n\nWe **drained** the [aquifer](https://a.example).\n"
+    last = assess(source, format="md", sentences=True).sentences[-1]
+    assert (last.text, last.line) == ("We drained the aquifer.", 7)
+    assert [source[each.start : each.end] for each in last.reasons] == ["aquifer"]
+
+
+def test_markup_in_plain_text_gets_a_warning(texts):
+    assert "markup (</p>)" in assess(f"<p>{texts['en']}</p>").warnings[0]
+    assert assess(f"<p>{texts['en']}</p>", format="html").warnings == []
+
+
+def test_a_batch_changes_no_report_and_keeps_the_order(texts):
+    batch = [*texts.values(), EASY, "", HARD, FRENCH] * 3
+    together = list(assess_many(batch, sentences=True))
+    assert together == [next(assess_many([text], sentences=True)) for text in batch]
+
+
+def test_assess_many_is_lazy():
+    taken = count()
+    endless = (EASY for _ in taken)
+    assert len(list(islice(assess_many(endless), 3))) == 3
+    assert next(taken) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "cause"),
+    [
+        ("", "empty", "no prose"),
+        (" ?! 😀", "empty", "no prose"),
+        ("12 34", "empty", "only numbers"),
+        (None, "empty", "missing"),
+        (float("nan"), "empty", "missing"),
+        (FRENCH, "unsupported_language", "French"),
+        ("a\0b", "unreadable", "binary"),
+        (b"The cat sat.", "unreadable", "bytes"),
+        ("word " * 300, "too_large", "limit"),
+    ],
+)
+def test_what_cannot_be_scored_has_a_status_and_no_score(monkeypatch, text, status, cause):
+    monkeypatch.setattr(formats, "MAX_TEXT_CHARACTERS", 1000)
+    with pytest.raises(ReadlevelError, match=cause):
+        assess(text)
+    before, report, after = assess_many([EASY, text, EASY])
+    assert (report.status, report.difficulty, report.levels) == (status, None, {})
+    assert cause in report.message
+    assert before.status == after.status == "ok"
+
+
+def test_lang_overrules_detection_with_a_warning():
+    report = assess(FRENCH, lang="en")
+    assert report.language == "en"
+    assert "does not look like English" in report.warnings[0]
+
+
+def test_a_model_reads_only_its_language(texts):
+    assert assess(texts["en"], model=load("en-open")) == assess(texts["en"], model="en-open")
+    assert next(assess_many([texts["de"]], model="en-open")).status == "unsupported_language"
+    with pytest.raises(UsageError, match="reads English, not German"):
+        assess(texts["de"], lang="de", model="en-open")
+
+
+def test_a_string_is_not_taken_for_a_list():
+    with pytest.raises(UsageError, match="list of texts"):
+        assess_many(EASY)
+    with pytest.raises(UsageError, match="list of words"):
+        assess(EASY, known_words="aquifer")
+
+
+def test_scoring_imports_nothing_heavy():
+    heavy = "{'torch', 'scipy', 'rich', 'py3langid', 'markdown_it', 'docutils'}"
+    program = (
+        "import sys; from readlevel.cli import main; main(['score', '-', '--format', 'json']); "
+        f"sys.exit(', '.join({heavy} & set(sys.modules)) or 0)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program], input=EASY * 3, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads(done.stdout)[0]["status"] == "ok"

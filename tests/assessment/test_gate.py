@@ -1,0 +1,126 @@
+from functools import partial
+
+import pytest
+
+from readlevel.assessment.assessor import Item
+from readlevel.assessment.gate.findings import Gate
+from readlevel.assessment.gate.limit import Limit, find_limit
+from readlevel.assessment.gate.switches import apply_switches
+from readlevel.core.errors import UsageError
+from readlevel.core.scale import AUDIENCE, CEFR, COMPLEXITY, GRADE, HSK, US_GRADE
+from readlevel.readers import parse
+
+EASY = "The cat sat on the mat. It was a warm day. We went out to play in the sun."
+HARD = (
+    "Notwithstanding considerable methodological heterogeneity, the preponderance of\n"
+    "epidemiological evidence substantiates interdependent physiological mechanisms."
+)
+
+
+@pytest.mark.parametrize(
+    ("level", "name", "scales", "expected"),
+    [
+        (" b2", None, [CEFR, US_GRADE], Limit(CEFR, 4)),
+        ("6–8", None, [CEFR, US_GRADE], Limit(US_GRADE, 3)),
+        ("3,5", None, [COMPLEXITY, AUDIENCE], Limit(COMPLEXITY, 3.5)),
+        ("Beginner-Reader", None, [COMPLEXITY, AUDIENCE], Limit(AUDIENCE, 1)),
+        ("8", None, [GRADE, HSK], Limit(GRADE, 8)),
+        ("4.0", "HSK", [GRADE, HSK], Limit(HSK, 4)),
+    ],
+)
+def test_a_limit_finds_its_scale(level, name, scales, expected):
+    assert find_limit(level, name, scales) == expected
+
+
+@pytest.mark.parametrize(
+    ("level", "name", "scales", "cause"),
+    [
+        ("B3", None, [CEFR], "fits no scale. Use cefr .A1, A2"),
+        ("8", "hsk", [GRADE, HSK], "fits no scale"),
+        ("9", None, [COMPLEXITY], "1 to 7"),
+        ("nan", None, [COMPLEXITY], "fits no scale"),
+        ("4", None, [GRADE, HSK], "grade and hsk. Choose one with --scale"),
+        ("B2", "hsk", [CEFR], "no scale 'hsk'"),
+    ],
+)
+def test_a_limit_that_fits_no_scale_or_several_is_refused(level, name, scales, cause):
+    with pytest.raises(UsageError, match=cause):
+        find_limit(level, name, scales)
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "low", "is_exceeded"),
+    [
+        (Limit(CEFR, 4), 5.3, 4.5, True),
+        (Limit(CEFR, 4), 5.3, 4.4, False),
+        (Limit(CEFR, 5), 6.0, 5.2, True),
+        (Limit(CEFR, 5), 6.0, 4.9, False),
+        (Limit(COMPLEXITY, 3), 4.0, 3.1, True),
+        (Limit(COMPLEXITY, 3), 4.0, 3.0, False),
+    ],
+)
+def test_the_lower_end_of_the_interval_decides(limit, value, low, is_exceeded):
+    assert limit.is_exceeded(value, low) == is_exceeded
+
+
+def findings(source, level="B1", **options):
+    [outcome] = Gate(level, **options).check([Item(parse(source, "md"))])
+    return outcome.findings
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_hard_sentence_is_found_at_its_line_and_column(line_end):
+    source = f"{EASY}\n\n" * 9 + f"- 😀 We ran. {HARD}\n"
+    found = findings(source.replace("\n", line_end), model="en-open")
+    assert [(each.start, each.end) for each in found if each.sentence] == [((19, 13), (20, 80))]
+
+
+def test_a_hard_page_has_reasons_of_its_own():
+    page, *sentences = findings(f"---\na: b\n---\n{HARD} {HARD}")
+    assert (page.sentence, page.start.line, len(sentences)) == (None, 4, 2)
+    assert page.page_reasons[0] == "Its sentences average 13 words."
+    assert "“heterogeneity”" in page.page_reasons[2]
+
+
+def test_a_label_of_a_few_words_is_no_finding():
+    found = findings(f"# Epistemological heterogeneity\n\n{EASY}", "A2", model="en-open")
+    assert [each for each in found if each.sentence] == []
+
+
+def test_other_languages_are_checked_on_their_scales():
+    german = (
+        "Die Verwaltungsgerichtsbarkeit gewährleistet, ungeachtet verfassungsrechtlicher "
+        "Zuständigkeitsabgrenzungen, die Überprüfung hoheitlicher Ermessensentscheidungen."
+    )
+    chinese = "辩证唯物主义认识论揭示了意识形态与经济基础之间错综复杂、相互制约的内在逻辑关系。"
+    assert findings(german, "2")[-1].limit.scale == COMPLEXITY
+    assert findings(chinese, "2", scale="hsk")[-1].sentence.text == chinese
+
+
+def switched(source, format):
+    document = apply_switches(parse(source, format), partial(parse, format=format))
+    return " ".join(word for block in document.blocks for word in block.text.split())
+
+
+@pytest.mark.parametrize(
+    ("format", "source"),
+    [
+        ("md", "A\n\n<!-- readlevel off -->\nno\n\n- no\n\n<!-- readlevel on -->\nB"),
+        ("md", "A <!--readlevel-off-->no `no` *no*<!-- Readlevel: ON --> B"),
+        ("md", "A B\n\n<!-- readlevel off: the law's own words -->\n\nno"),
+        ("md", "- A\n  <!-- readlevel disable -->\n  no\n  <!-- readlevel enable -->\n- B"),
+        ("md", "A\n\n{/* readlevel off */}\n\nno\n\n{/* readlevel on */}\n\nB"),
+        ("md", "<!-- readlevel on -->\nA\n\n<!-- readlevel offers more -->\nB"),
+        ("md", "A\n\n```\n<!-- readlevel off -->\n```\n\n    <!-- readlevel off -->\n\nB"),
+        ("html", "<p>A<!-- readlevel off --> no<p>no <!-- readlevel on -->B"),
+        ("html", "<p>A<script>'<!-- readlevel off -->'</script><p>B"),
+        ("rst", "A\n\n.. readlevel off\n\nno\n\n.. readlevel: on\n\nB"),
+        ("rst", "A ::\n\n  .. readlevel off\n\nB"),
+    ],
+)
+def test_comments_switch_a_passage_off(format, source):
+    assert switched(source, format) == "A B"
+
+
+def test_a_switch_in_inline_code_is_only_code():
+    assert switched("Write `<!-- readlevel off -->` there.", "md").endswith("there.")

@@ -1,0 +1,147 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EASY = "The cat sat on the mat. It was a warm day. We went out to play in the sun.\n\n" * 12
+HARD = (
+    "Notwithstanding considerable methodological heterogeneity, the preponderance of "
+    "epidemiological evidence substantiates interdependent physiological mechanisms.\n"
+)
+GERMAN = "Wir wohnen hier und trinken jeden Tag Wasser. Das ist gut."
+SETTINGS = 'max = "B1"\nmodel = "en-open"\n'
+
+
+@pytest.fixture(autouse=True)
+def repository_root(tmp_path):
+    (tmp_path / ".git").mkdir()
+
+
+def failing(run):
+    names = re.findall(r"^(\S+):\d+:\d+: This", run.out, re.MULTILINE)
+    return sorted({Path(name).as_posix() for name in names})
+
+
+def test_a_hard_sentence_fails_with_its_file_line_level_and_reason(command, files):
+    files(
+        {"docs/easy.md": EASY, "docs/guide.md": EASY + HARD, "docs/logo.png": "", "docs/a.json": ""}
+    )
+    status, out, err = command("check", "docs", "--max", "B1", "--model", "en-open")
+    assert status == 1
+    assert re.search(r"guide.md:25:1: This sentence is CEFR C\d, clearly above B1", out)
+    assert "“heterogeneity”" in out
+    assert "skipped 2 files" in err
+    assert "Checked 2 pages: 1 sentence" in err
+    assert command("check", "docs/easy.md", "--max", "B1")[:2] == (0, "")
+
+
+def test_the_top_of_a_scale_passes_with_a_warning(command, files):
+    files({"a.md": HARD})
+    status, _, err = command("check", "a.md", "--max", "C2")
+    assert status == 0
+    assert "no text can be above it" in err
+
+
+def test_paths_for_code_hosts_start_at_the_repository(command, files, monkeypatch):
+    files({"docs/a b.md": EASY + HARD, "readlevel.toml": SETTINGS})
+    monkeypatch.chdir("docs")
+    assert command("check", "--format", "github").out.startswith("::error file=docs/a b.md,line=")
+    run = command("check", "--format", "sarif")
+    location = json.loads(run.out)["runs"][0]["results"][0]["locations"][0]["physicalLocation"]
+    assert (run.status, location["artifactLocation"]["uri"]) == (1, "docs/a%20b.md")
+
+
+@pytest.mark.parametrize(
+    ("contents", "arguments", "cause"),
+    [
+        ({"docs/a.png": ""}, "docs", "no page to check"),
+        ({"docs/a.md": "```\ncode\n```", "docs/b.md": ""}, "docs", "No page could be checked"),
+        ({"a.md": f"<!-- readlevel off -->\n{EASY}"}, "a.md", "No page could be checked"),
+        ({"a.md": EASY}, "a.md dcos", "dcos: There is no such"),
+        ({"a.md": EASY, "b.md": b"\0\1"}, ".", "b.md: This is binary"),
+        ({"a.md": EASY, "b.md": GERMAN}, ".", "b.md: German, de-fast: The limit 'B1' fits no"),
+        ({"a.md": GERMAN}, ". --model en-open", "No page could be checked"),
+        ({"a.csv": "text\nWe ran."}, "a.csv", "is a table"),
+        ({"a.md": EASY}, "a.md --max B7", "fits no scale"),
+        ({"a.md": EASY}, "a.md --max 4 --lang zh", "--scale"),
+    ],
+)
+def test_it_never_passes_on_what_it_did_not_check(command, files, contents, arguments, cause):
+    files(contents)
+    status, _, err = command("check", "--max", "B1", *arguments.split())
+    assert status == 2
+    assert cause in err
+
+
+def test_gitignore_is_honoured_at_every_level(command, files):
+    pages = ["a.md", "draft.md", "build/b.md", "sub/draft.md", "sub/c.md", "sub/deep/c.md", "x.md"]
+    files({f"docs/{name}": HARD for name in pages} | {"readlevel.toml": SETTINGS})
+    files({".gitignore": "build/\ndraft.md\n!\n", "docs/sub/.gitignore": "!draft.md\n/c.md\n"})
+    files({".git/info/exclude": "x.md"})
+    assert failing(command("check", "docs")) == [
+        "docs/a.md", "docs/sub/deep/c.md", "docs/sub/draft.md",
+    ]  # fmt: skip
+    named = command("check", "docs/build", "docs/draft.md")
+    assert failing(named) == ["docs/build/b.md", "docs/draft.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "overrides"),
+    [
+        ("readlevel.toml", "", "overrides"),
+        ("pyproject.toml", "[tool.readlevel]\n", "tool.readlevel.overrides"),
+    ],
+)
+def test_settings_give_paths_limits_and_excludes(command, files, name, head, overrides):
+    settings = f"""{head}{SETTINGS}paths = ["docs"]\nexclude = ["./docs/old", "CHANGES.*"]
+        [[{overrides}]]\npaths = ["docs/law/"]\nmax = "C2"
+        [[{overrides}]]\npaths = "*.de.md"\nmodel = "de-fast"\nmax = 3.5"""
+    pages = ["other.md", "docs/a.md", "docs/old/b.md", "docs/CHANGES.md", "docs/law/c.md"]
+    files(dict.fromkeys(pages, HARD) | {name: settings, "docs/d.de.md": GERMAN})
+    run = command("check")
+    assert (run.status, failing(run)) == (1, ["docs/a.md"])
+    assert "Checked 3 pages" in run.err
+    assert failing(command("check", "other.md", "docs/old/b.md")) == ["other.md"]
+    assert command("check", "--max", "C2").status == 0
+
+
+def test_the_glossary_is_used_and_is_no_page(command, files, monkeypatch):
+    jargon = "Put the kubelet and the etcd sidecar in a daemonset.\n"
+    files({"docs/a.md": jargon, "readlevel.toml": 'max = "A1"\nlang = "en"\nmodel = "en-open"\n'})
+    assert "“kubelet”" in command("check").out
+    files({"terms.txt": "kubelet\netcd\nsidecar\ndaemonset"})
+    files({"readlevel.toml": Path("readlevel.toml").read_text() + 'known-words = "terms.txt"'})
+    monkeypatch.chdir("docs")
+    run = command("check", "..")
+    assert "“kubelet”" not in run.out
+    assert "Checked 1 page" in run.err
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("", "There is no limit for a.md"),
+        ("max = B1", "not valid TOML"),
+        ('maximum = "B1"', "'maximum' is not a setting"),
+        ("max = true", "must be a string"),
+        ("exclude = 3", "list of strings"),
+        ('[overrides]\nmax = "B1"', "double brackets"),
+        ('[[overrides]]\nmax = "B1"', "say where it applies"),
+        ('max = "B1"\nknown-words = "absent.txt"', "no such file"),
+    ],
+)
+def test_a_slip_in_the_settings_is_explained(command, files, settings, cause):
+    files({"a.md": EASY, "chosen.toml": settings})
+    status, _, err = command("check", "--config", "chosen.toml")
+    assert status == 2
+    assert cause in err
+
+
+def test_the_hooks_command_works(command, files):
+    files({"docs/a.md": HARD, "readlevel.toml": 'max = "B2"'})
+    entry = re.search("entry: readlevel (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text())[1]
+    assert "en-open" in entry
+    assert failing(command(*shlex.split(entry))) == ["docs/a.md"]

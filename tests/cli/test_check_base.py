@@ -1,0 +1,123 @@
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EASY = "The cat sat on the mat. It was a warm day. We went out to play in the sun.\n\n"
+DEBT = (
+    "Notwithstanding considerable methodological heterogeneity, the preponderance of "
+    "epidemiological evidence substantiates two interdependent physiological mechanisms.\n\n"
+)
+NEW = (
+    "Organisational administrators are categorically obligated to authenticate provenance prior "
+    "to disseminating proprietary artefacts.\n\n"
+)
+
+
+def git(*arguments):
+    subprocess.run(["git", *arguments], check=True, capture_output=True)
+
+
+def commit():
+    git("add", "-A")
+    git("commit", "-m", "Edit")
+
+
+@pytest.fixture(autouse=True)
+def branch(command, files, monkeypatch):
+    """A feature branch off a main that has old debt."""
+    for name in [name for name in os.environ if name.startswith("GIT_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    git("init", "-b", "main")
+    git("config", "user.name", "Writer")
+    git("config", "user.email", "writer@example.org")
+    files({"docs/old.md": DEBT, "docs/mixed.md": EASY * 20 + DEBT, "docs/easy.md": EASY * 20})
+    files({"readlevel.toml": 'max = "B1"\nmodel = "en-open"'})
+    commit()
+    git("switch", "-c", "feature")
+
+
+@pytest.fixture
+def harder(command):
+    """The file and line of each sentence that is reported, and the file of each page."""
+
+    def check():
+        run = command("check", "docs", "--base", "main")
+        found = re.findall(r"(?m)^docs.(.+):(\d+):\d+: This (\w+)", run.out)
+        assert run.status == bool(found), run.err
+        return [(name, int(line)) if what == "sentence" else name for name, line, what in found]
+
+    return check
+
+
+def test_old_debt_passes(command, harder):
+    assert command("check", "docs").status == 1
+    assert harder() == []
+
+
+@pytest.mark.parametrize("step", [lambda: None, lambda: git("add", "-A"), commit])
+def test_only_new_hard_text_is_reported_whether_committed_or_not(files, harder, step):
+    files({"docs/mixed.md": EASY * 21 + DEBT + NEW, "docs/新 page.md": NEW})
+    step()
+    assert [each for each in harder() if each != "mixed.md"] == [
+        ("mixed.md", 45), "新 page.md", ("新 page.md", 1),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("step", [lambda: None, commit])
+def test_a_rename_with_a_small_edit_is_no_new_debt(files, harder, step):
+    Path("docs/old.md").unlink()
+    files({"docs/renamed.md": DEBT.replace("two", "three").replace(", ", ",\n")})
+    Path("docs/mixed.md").rename("docs/moved.md")
+    step()
+    assert harder() == []
+
+
+def test_a_sentence_that_grew_harder_is_reported(files, harder):
+    grown = EASY.replace("the sun", "the ostensibly " + DEBT.lower().strip(".\n"))
+    files({"docs/easy.md": EASY * 19 + grown})
+    assert ("easy.md", 39) in harder()
+
+
+def test_moved_text_is_old_debt_and_copied_text_is_new(files, harder):
+    files({"docs/mixed.md": EASY * 20, "docs/part.md": DEBT})
+    assert harder() == []
+    files({"docs/mixed.md": EASY * 21 + DEBT})
+    assert ("part.md", 1) in harder()
+
+
+def test_the_comparison_is_with_the_merge_base(files, harder):
+    git("switch", "main")
+    files({"docs/old.md": EASY})
+    commit()
+    git("switch", "feature")
+    assert harder() == []
+
+
+@pytest.mark.parametrize(
+    ("base", "cause"), [("nonesuch", "fetch-depth: 0"), ("-x", "no such commit"), ("", "is empty")]
+)
+def test_a_wrong_base_is_explained(command, base, cause):
+    status, _, err = command("check", "docs", f"--base={base}")
+    assert status == 2
+    assert cause in err
+
+
+def test_unchanged_pages_without_prose_do_not_pass(command, files):
+    files({"code/a.md": "```\ncode\n```"})
+    commit()
+    assert command("check", "code", "--base", "HEAD").status == 2
+
+
+def test_the_example_workflows_command_works(command, files):
+    git("update-ref", "refs/remotes/origin/main", "main")
+    files({"docs/new.md": NEW})
+    line = re.search("run: readlevel (.*)", (ROOT / "docs/gate-workflow.yml").read_text())[1]
+    status, out, _ = command(*shlex.split(line.replace("$GITHUB_BASE_REF", "main")))
+    assert (status, set(re.findall("::error file=(.*?),", out))) == (1, {"docs/new.md"})
