@@ -1,12 +1,14 @@
 import json
 import subprocess
 import sys
+from dataclasses import fields
 from itertools import count, islice, pairwise
 
 import pytest
 
 from readlevel import ReadlevelError, assess, assess_many, load
 from readlevel.core.errors import UsageError
+from readlevel.models.fast import FastModel
 from readlevel.readers import formats
 
 FRENCH = "Nous sommes allés au marché ce matin pour acheter des légumes et du pain frais."
@@ -136,6 +138,7 @@ def test_assess_many_is_lazy():
     [
         ("", "empty", "no prose"),
         (" ?! 😀", "empty", "no prose"),
+        ("https://a.org/茶/green", "empty", "no prose"),
         ("12 34", "empty", "only numbers"),
         (None, "empty", "missing"),
         (float("nan"), "empty", "missing"),
@@ -166,6 +169,19 @@ def test_a_model_reads_only_its_language(texts):
     assert next(assess_many([texts["de"]], model="en-open")).status == "unsupported_language"
     with pytest.raises(UsageError, match="reads English, not German"):
         assess(texts["de"], lang="de", model="en-open")
+
+
+def test_a_models_own_cautions_reach_the_report():
+    class Cautious(FastModel):
+        def cautions(self, analysis):
+            return [[f"Read {words} words."] for words in analysis.document_words]
+
+    model = load("en-open")
+    reports = assess_many(
+        [EASY * 2, EASY * 3, EASY * 4],
+        model=Cautious(*(getattr(model, f.name) for f in fields(model))),
+    )
+    assert [report.warnings for report in reports] == [[f"Read {n} words."] for n in (38, 57, 76)]
 
 
 def test_a_string_is_not_taken_for_a_list():

@@ -1,7 +1,9 @@
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
+from readlevel import load
 from readlevel.assessment.assessor import Item
 from readlevel.assessment.gate.findings import Gate
 from readlevel.assessment.gate.limit import Limit, find_limit
@@ -60,7 +62,16 @@ def test_a_limit_that_fits_no_scale_or_several_is_refused(level, name, scales, c
     ],
 )
 def test_the_lower_end_of_the_interval_decides(limit, value, low, is_exceeded):
-    assert limit.is_exceeded(value, low) == is_exceeded
+    assert limit.is_exceeded(value, (low, 6.0)) == is_exceeded
+
+
+def test_on_a_scale_that_falls_the_hard_text_is_still_the_one_found():
+    model = load("en-open")
+    [link] = model.calibration.links
+    falling = replace(link, curve=replace(link.curve, ys=tuple(7 - y for y in link.curve.ys)))
+    model = replace(model, calibration=replace(model.calibration, links=(falling,)))
+    assert findings(EASY, "B2", model=model) == []
+    assert findings(HARD, "B2", model=model)[-1].sentence.text == HARD
 
 
 def findings(source, level="B1", **options):

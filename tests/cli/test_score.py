@@ -115,6 +115,7 @@ def test_lang_model_encoding_and_glossary_reach_the_report(command, files):
         ("easy.txt --lang fr", "Use one of de, en, zh"),
         ("easy.txt --model best", "neither a model nor a folder"),
         ("easy.txt --encoding klingon", "not an encoding"),
+        ("easy.txt --encoding punycode", "not an encoding"),
         ("easy.txt --known-words absent.txt", "no such file"),
         ("easy.txt --text-column a", "for tables"),
         ("easy.txt --out a.xlsx", "does not write .xlsx"),

@@ -4,11 +4,12 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 from readlevel.assessment.report import Report
 from readlevel.assessment.scoring import SentenceChoice, score
 from readlevel.core.document import Document
-from readlevel.core.errors import TextError, UnsupportedLanguageError, UsageError
+from readlevel.core.errors import EmptyTextError, TextError, UnsupportedLanguageError, UsageError
 from readlevel.models.contract import Model
 from readlevel.models.store import default_model, load
 from readlevel.text.analysis import analyse
@@ -20,6 +21,7 @@ ModelChoice = Model | str | os.PathLike[str] | None
 # Batches double up to these sizes, so the first report comes at once and the rest come fast.
 _MOST_BATCH_ITEMS = 1024
 _MOST_BATCH_CHARACTERS = 400_000
+_ONLY_LINKS = "The text has no prose, only links. Give it at least one sentence of words."
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +59,10 @@ class Assessor:
 
     def report(self, document: Document, source: str | None = None) -> Report:
         """Raises a TextError where `reports` would give a report with its status."""
-        return self._score([(Item(document, source), document, self._detect(document))])[0]
+        [report] = self._score([(Item(document, source), document, self._detect(document))])
+        if report.message:
+            raise EmptyTextError(report.message)
+        return report
 
     def reports(self, items: Iterable[Item]) -> Iterator[Report]:
         batch: list[Item] = []
@@ -100,6 +105,15 @@ class Assessor:
     def _score(self, readable: list[tuple[Item, Document, Detection]]) -> list[Report]:
         language = readable[0][2].language
         analysis = analyse([document for _, document, _ in readable], language, self._known_words)
+        if not analysis.document_words.all():
+            # Detection can see a word in what the tokeniser takes for a link.
+            has_words = (analysis.document_words > 0).tolist()
+            worded = list(compress(readable, has_words))
+            scored = iter(self._score(worded) if worded else ())
+            return [
+                next(scored) if is_scored else _failure(item, EmptyTextError(_ONLY_LINKS))
+                for (item, _, _), is_scored in zip(readable, has_words, strict=True)
+            ]
         reports = score(analysis, self.model_for(language.code), self._sentences)
         for report, (item, document, detection) in zip(reports, readable, strict=True):
             report.source, report.id = item.source, item.id

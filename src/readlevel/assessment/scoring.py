@@ -55,6 +55,10 @@ def score(analysis: Analysis, model: Model, choice: SentenceChoice | None) -> li
         )
         report.warnings += _cautions(report.counts["words"], report.counts["sentences"], model)
         reports.append(report)
+    # A model that reads only part of a long text says so.
+    if own_cautions := getattr(model, "cautions", None):
+        for report, cautions in zip(reports, own_cautions(analysis), strict=True):
+            report.warnings += cautions
     if choice:
         _add_sentences(reports, analysis, model.predict_sentences(analysis), choice)
     return reports
@@ -64,7 +68,7 @@ def _cautions(words: int, sentences: int, model: Model) -> Iterator[str]:
     if words < SHORT_TEXT_WORDS:
         yield (
             f"{VERY_SHORT} ({words} word{'s' * (words != 1)}), so its level is "
-            "uncertain and its interval is wider. Use 100 words or more for a firm result."
+            "uncertain. Use 100 words or more for a firm result."
         )
     if words > _UNPUNCTUATED_WORDS * sentences:
         yield (

@@ -16,7 +16,8 @@ _EVERYDAY_ZIPF = 4.3
 _SURE_PART_LETTERS = 7
 _SURE_PART_ZIPF = 3.8
 _SHORTEST_PART = 4
-_HAN_NUMBER = re.compile("第?[〇零一二两三四五六七八九十百千万亿几半]+[多来余]?(.?)")
+_HAN_NUMBER = re.compile("第?[〇零一二两三四五六七八九十百千万亿几半]+[多来余]?[大小]?(.?)")
+_HAN_MODIFIERS = "很最更挺这那每"
 _LATIN = re.compile("[a-z]")
 
 
@@ -30,14 +31,10 @@ class WordJudge:
     def familiarity(self, token: Token) -> float:
         """On the Zipf scale. Words that are merely written together count as their rarest."""
         key = token.key
-        parts = key.split("-")
-        if self._is_han:
-            if number := _HAN_NUMBER.fullmatch(key):
-                return self._lexicon.character_zipf(number[1]) if number[1] else FAMILIAR_ZIPF
-            parts = [key[:2], key[2:]] if len(key) == 4 else parts
-        if len(parts) == 1:
-            return token.zipf
-        return max(token.zipf, min(map(self._part_zipf, parts)))
+        if self._is_han and (number := _HAN_NUMBER.fullmatch(key)):
+            return self._lexicon.character_zipf(number[1]) if number[1] else FAMILIAR_ZIPF
+        splits = _han_splits(key) if self._is_han else [key.split("-")] * ("-" in key)
+        return max([token.zipf, *(min(map(self._part_zipf, parts)) for parts in splits)])
 
     def rarity(self, token: Token, word: str) -> str:
         # Where nouns have capitals too, or nothing has, only an unlisted word raises the doubt.
@@ -79,3 +76,11 @@ class WordJudge:
             or (len(part) >= _SHORTEST_PART and self._lexicon.listed_zipf(part) >= _SURE_PART_ZIPF)
         ]
         return len(sure_parts) > 1
+
+
+def _han_splits(key: str) -> list[list[str]]:
+    """The segmenter's dictionary lists phrases too, such as 很甜 and 漂亮女孩."""
+    if len(key) == 2:
+        return [list(key)] if key[0] in _HAN_MODIFIERS else []
+    cuts = {3: (1, 2), 4: (2,)}.get(len(key), ())
+    return [[key[:cut], key[cut:]] for cut in cuts]

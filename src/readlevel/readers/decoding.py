@@ -19,6 +19,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+# These escape text rather than encode it, and can yield half of a surrogate pair.
+_ESCAPING_CODECS = {"idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7"}
 # What ä, ö, ü, ß, é and curly quotes become when UTF-8 is opened as cp1252 and saved again.
 _GARBLED = re.compile("Ã[¤¶¼Ÿ©]|â€[™œž“”]")
 
@@ -120,9 +122,11 @@ def _codec_name(requested: str, head: bytes) -> str:
     try:
         # Unlike a look-up, this also refuses codecs that are not for text, such as base64.
         "a".encode(requested)
+        if codecs.lookup(requested).name in _ESCAPING_CODECS:
+            raise LookupError(requested)
     except (LookupError, ValueError) as error:
         raise UsageError(
-            f"{requested!r} is not an encoding. "
+            f"{requested!r} is not an encoding that readlevel reads. "
             "Usual ones are utf-8, utf-16, cp1252, mac-roman, gb18030 and big5."
         ) from error
     name = codecs.lookup(requested).name

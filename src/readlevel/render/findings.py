@@ -16,7 +16,8 @@ def subject(finding: Finding) -> str:
 
 def headline(finding: Finding) -> str:
     level = level_name(finding.level.label, finding.limit.scale)
-    return one_line(f"This {subject(finding)} is {level}, clearly above {finding.limit.label}.")
+    limit = f"{'below' if finding.limit.falls else 'above'} {finding.limit.label}"
+    return one_line(f"This {subject(finding)} is {level}, clearly {limit}.")
 
 
 def reasons(finding: Finding) -> list[str]:

@@ -64,7 +64,7 @@ def _rose(
         return True
     hardest = max(earlier, key=lambda each: each.difficulty or 0)
     level = hardest.levels[finding.limit.scale.name]
-    was_debt = finding.limit.is_exceeded(level.value, level.interval[0])
+    was_debt = finding.limit.is_exceeded(level.value, level.interval)
     return (now.difficulty or 0) - (hardest.difficulty or 0) > (tolerance if was_debt else 0)
 
 

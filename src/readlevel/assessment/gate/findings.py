@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import tee
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from readlevel.assessment.scoring import all_sentences
 from readlevel.core.arrays import Bools
 from readlevel.core.document import Document
 from readlevel.core.errors import UsageError
-from readlevel.models.contract import Prediction
+from readlevel.core.scale import Scale
+from readlevel.models.contract import Model, Prediction
 from readlevel.text.characters import count_han
 from readlevel.text.language import LANGUAGES, get_language
 
@@ -82,7 +83,7 @@ class Gate:
     def can_fail(self) -> bool:
         """False if the limit is the top of its scale."""
         return any(
-            isinstance(limit, Limit) and limit.value < limit.scale.high
+            isinstance(limit, Limit) and limit.value != limit.hardest
             for limit in self._limits.values()
         )
 
@@ -102,21 +103,30 @@ class Gate:
     def _limit_or_error(self, language: str) -> Limit | str:
         model = self._assessor.model_for(language)
         try:
-            return find_limit(self._level, self._scale, model.scales)
+            limit = find_limit(self._level, self._scale, model.scales)
         except UsageError as error:
             return f"{get_language(language).name}, {model.info.name}: {error}"
+        return replace(limit, falls=_falls(model, limit.scale))
 
     def _above_limit(self, prediction: Prediction) -> Bools:
         for limit in self._limits.values():
             if isinstance(limit, Limit) and (found := prediction.levels.get(limit.scale.name)):
-                above: Bools = limit.is_exceeded(found.values, found.lows)
+                above: Bools = limit.is_exceeded(found.values, (found.lows, found.highs))
                 return above
         return np.zeros(len(prediction.difficulty), bool)
 
 
+def _falls(model: Model, scale: Scale) -> bool:
+    calibration = getattr(model, "calibration", None)
+    curves = (
+        (link.curve for link in calibration.links if link.scale == scale) if calibration else ()
+    )
+    return any(curve.ys[-1] < curve.ys[0] for curve in curves)
+
+
 def _findings(report: Report, document: Document, limit: Limit) -> Iterator[Finding]:
     level = report.levels[limit.scale.name]
-    if limit.is_exceeded(level.value, level.interval[0]):
+    if limit.is_exceeded(level.value, level.interval):
         start = document.blocks[0].anchors[0].source_start
         line = 1 + _line_ends(document.source[:start])
         place = Place(line, 1)

@@ -12,21 +12,31 @@ from readlevel.core.scale import Scale
 
 @dataclass(frozen=True, slots=True)
 class Limit:
-    """`value` is a position counted from 1, or the score itself on a numeric scale."""
+    """`value` is a position counted from 1, or the score itself on a numeric scale.
+
+    A user's own scale, such as reading ease, may fall as text gets harder. The limit is then the
+    lowest value allowed.
+    """
 
     scale: Scale
     value: float
+    falls: bool = False
 
     @property
     def label(self) -> str:
         return f"{self.value:g}" if self.scale.is_numeric else label_of(self.value, self.scale)
 
-    def is_exceeded(self, value: Any, low: Any) -> Any:  # noqa: ANN401 (numbers, or arrays of them)
-        """Whether the lower end of an interval is above the limit: at a higher level or score."""
+    @property
+    def hardest(self) -> float:
+        return self.scale.low if self.falls else self.scale.high
+
+    def is_exceeded(self, value: Any, interval: tuple[Any, Any]) -> Any:  # noqa: ANN401
+        """Whether even the easier end of the interval is harder. It takes numbers or arrays."""
+        excess = self.value - interval[1] if self.falls else interval[0] - self.value
         if self.scale.is_numeric:
-            return low > self.value
-        # A value off the top of the scale is cut back to it, which drags its interval down too.
-        return (low >= self.value + 0.5) | ((value >= self.scale.high) & (low > self.value))
+            return excess > 0
+        # A value off the end of the scale is cut back to it, which drags its interval along.
+        return (excess >= 0.5) | ((value == self.hardest) & (excess > 0))
 
 
 def find_limit(level: str, scale_name: str | None, scales: Sequence[Scale]) -> Limit:

@@ -1,5 +1,6 @@
 """One text in full: its levels, its hardest sentences and its formulas."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -26,7 +27,7 @@ from readlevel.text.language import get_language
 _HARDEST = 5
 _LONGEST_GAUGE = 24
 _SHORTEST_GAUGE = 12
-_FORMULAS_IN_A_ROW = 2
+_WIDTH_FOR_TWO_FORMULAS = 72
 
 
 def show_report(
@@ -47,7 +48,7 @@ def show_report(
     if report.formulas:
         console.print()
         console.print("Formulas", style="bold")
-        show_grid(console, _formula_rows(report))
+        show_grid(console, _formula_rows(report, console.width))
 
 
 def _summary(report: Report) -> str:
@@ -116,11 +117,11 @@ def _sentence_rows(sentences: Sequence[SentenceReport], scale: Scale) -> Iterato
         yield from reason_rows(sentence, 2)
 
 
-def _formula_rows(report: Report) -> Iterator[list[Text]]:
+def _formula_rows(report: Report, width: int) -> Iterator[list[Text]]:
     cells = [
         [Text(FORMULAS[name].title, "dim"), Text(f"{value:5.1f}   ")]
         for name, value in report.formulas.items()
     ]
-    height = -(-len(cells) // _FORMULAS_IN_A_ROW)
+    height = math.ceil(len(cells) / (2 if width >= _WIDTH_FOR_TWO_FORMULAS else 1))
     for row in range(height):
         yield [cell for pair in cells[row::height] for cell in pair]
