@@ -138,7 +138,7 @@ def test_assess_many_is_lazy():
     [
         ("", "empty", "no prose"),
         (" ?! 😀", "empty", "no prose"),
-        ("https://a.org/茶/green", "empty", "no prose"),
+        ("https://a.org/茶/green/tea/is/good", "empty", "no prose"),
         ("12 34", "empty", "only numbers"),
         (None, "empty", "missing"),
         (float("nan"), "empty", "missing"),

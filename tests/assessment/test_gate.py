@@ -124,6 +124,7 @@ def switched(source, format):
         ("md", "<!-- readlevel on -->\nA\n\n<!-- readlevel offers more -->\nB"),
         ("md", "A\n\n```\n<!-- readlevel off -->\n```\n\n    <!-- readlevel off -->\n\nB"),
         ("html", "<p>A<!-- readlevel off --> no<p>no <!-- readlevel on -->B"),
+        ("html", "<!-- readlevel off -->no<!-- readlevel on -->A B<!-- readlevel off -->no"),
         ("html", "<p>A<script>'<!-- readlevel off -->'</script><p>B"),
         ("rst", "A\n\n.. readlevel off\n\nno\n\n.. readlevel: on\n\nB"),
         ("rst", "A ::\n\n  .. readlevel off\n\nB"),

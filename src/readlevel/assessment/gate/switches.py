@@ -1,8 +1,9 @@
 """Comments that switch the gate off for a passage, and on again."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 
 from readlevel.core.document import Block, Document
 
@@ -29,9 +30,9 @@ def apply_switches(document: Document, parse: Callable[[str], Document]) -> Docu
     """
     if not _MENTION.search(document.source):
         return document
-    blocks = document.blocks
-    for passage in _passages(document.source, parse):
-        blocks = [kept for block in blocks if (kept := _without(block, *passage))]
+    if not (passages := list(_passages(document.source, parse))):
+        return document
+    blocks = [kept for block in document.blocks if (kept := _without(block, passages))]
     return Document(document.source, blocks, document.warnings)
 
 
@@ -62,15 +63,20 @@ def _real_switches(source: str, parse: Callable[[str], Document]) -> list[re.Mat
     return [switch for switch in switches if switch.start() in in_prose]
 
 
-def _without(block: Block, start: int, end: int) -> Block | None:
-    """Spaces take the passage's place, so that the offsets of the rest still hold."""
-    if block.anchors[-1].source_end <= start or end <= block.anchors[0].source_start:
+def _without(block: Block, passages: Sequence[Span]) -> Block | None:
+    """Spaces take the passages' places, so that the offsets of the rest still hold."""
+    first = bisect_right(passages, block.anchors[0].source_start, key=itemgetter(1))
+    after = bisect_left(passages, block.anchors[-1].source_end, key=itemgetter(0))
+    if first >= after:
         return block
-    offsets: Sequence[int] = range(len(block.text))
-    first, after = (
-        bisect_left(offsets, bound, key=lambda offset: block.source_span(offset, offset + 1)[0])
-        for bound in (start, end)
-    )
-    text = block.text[:first] + " " * (after - first) + block.text[after:]
-    code = [span for span in block.code if not first <= span[0] < after]
+    offsets = range(len(block.text))
+    characters = list(block.text)
+    for passage in passages[first:after]:
+        start, end = (
+            bisect_left(offsets, bound, key=lambda offset: block.source_span(offset, offset + 1)[0])
+            for bound in passage
+        )
+        characters[start:end] = " " * (end - start)
+    text = "".join(characters)
+    code = [(start, end) for start, end in block.code if text[start:end].strip()]
     return Block(text, block.anchors, code) if text.strip() else None
