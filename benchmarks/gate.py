@@ -1,7 +1,8 @@
 """The gate's speed on 2,000 Markdown pages, against markdown-it-py's parse plus textstat.
 
 The pages are the prose of CLEAR and OneStopEnglish, set in headings, lists, tables, links and code.
-readlevel is timed as a whole command. Its peers are timed after they have started and warmed up.
+Times are CPU seconds on one core, on Linux or macOS. readlevel is timed as a whole command,
+and its peers after they have started and warmed up.
 Needs: readlevel corpora fetch clear onestopenglish
 """
 
@@ -12,7 +13,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
@@ -33,10 +33,10 @@ import pathlib, sys, time
 {setup}
 pages = [path.read_text("utf-8") for path in sorted(pathlib.Path(sys.argv[1]).glob("*/*.md"))]
 work("This sentence warms it up.")
-start = time.perf_counter()
+start = time.process_time()
 for page in pages:
     work(page)
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 """
 _MARKDOWN_IT = "import markdown_it; work = markdown_it.MarkdownIt().enable('table').parse"
 _TEXTSTAT = "import textstat; work = textstat.flesch_kincaid_grade"
@@ -99,9 +99,11 @@ def time_gate(folder: Path, limit: str) -> tuple[float, str]:
         "--model",
         "en-open",
     ]
-    start = time.perf_counter()
+    before = os.times()
     done = subprocess.run(command, cwd=folder, env=os.environ | ONE_CORE, capture_output=True)
-    seconds = time.perf_counter() - start
+    after = os.times()
+    seconds = after.children_user + after.children_system
+    seconds -= before.children_user + before.children_system
     summary = done.stderr.decode().splitlines()[-1]
     if done.returncode > 1 or f"Checked {PAGES:,} pages" not in summary:
         sys.exit(f"The gate did not check every page: {summary}")

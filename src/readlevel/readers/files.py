@@ -10,6 +10,8 @@ from typing import BinaryIO
 from readlevel.core.errors import TextError, TooLargeError, UnreadableError
 from readlevel.core.limits import MAX_FILE_BYTES
 
+_USUAL_BYTES = 65_536
+
 
 @dataclass(frozen=True, slots=True)
 class File:
@@ -47,7 +49,10 @@ def read_whole(file: File) -> bytes:
 
 def read_stream(stream: BinaryIO) -> bytes:
     # A pipe has no size to ask for, so the limit is applied while reading.
-    data = stream.read(MAX_FILE_BYTES + 1)
+    data = stream.read(min(_USUAL_BYTES, MAX_FILE_BYTES + 1))
+    # Python sets aside all that is asked for, which takes longer than reading a page.
+    if len(data) == _USUAL_BYTES:
+        data += stream.read(MAX_FILE_BYTES + 1 - len(data))
     refuse_large_file(len(data))
     return data
 
