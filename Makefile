@@ -19,7 +19,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/readlevel check README.md docs
+	$(BIN)/readlevel check
 
 # Needs Chromium on the PATH.
 test-browser: .venv/.dev

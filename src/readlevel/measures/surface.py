@@ -5,11 +5,14 @@ how long the text is, and a heading or a table cell counts for little.
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from readlevel.core.arrays import Bools, Floats
 from readlevel.text.analysis import Analysis
+from readlevel.text.language import Language
+from readlevel.text.memo import Memo
 from readlevel.text.tokens import get_tokeniser
 
 # Features that a model may weigh either way. More of any other never makes a text easier.
@@ -92,6 +95,12 @@ def _of_sentences(analysis: Analysis, plain: Bools) -> dict[str, Floats]:
 
 def rarest_characters(analysis: Analysis) -> Floats:
     """The frequency of each word's rarest Han character, and 9 where none counts as rare."""
-    zipf = get_tokeniser(analysis.language).lexicon.character_zipf
-    rarest = [min(map(zipf, token.key)) if token.letters else 9.0 for token in analysis.vocabulary]
+    of_word = _rarest_by_word(analysis.language)
+    rarest = [of_word[token.key] if token.letters else 9.0 for token in analysis.vocabulary]
     return np.where(analysis.known, 9.0, np.array(rarest)[analysis.word_ids])
+
+
+@cache
+def _rarest_by_word(language: Language) -> Memo[float]:
+    zipf = get_tokeniser(language).lexicon.character_zipf
+    return Memo(lambda word: min(map(zipf, word)))

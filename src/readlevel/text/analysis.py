@@ -41,6 +41,7 @@ class Analysis:
 
     Sentence `s` is the words `sentence_bounds[s]:sentence_bounds[s + 1]`, and has at least one.
     Document `d` is the sentences `document_bounds[d]:document_bounds[d + 1]`, and may have none.
+    `block_bounds` does the same for the blocks of all the documents.
     `word_ids` index `vocabulary`; the other arrays have one item a word.
     """
 
@@ -52,6 +53,7 @@ class Analysis:
     marks_after: Ints
     known: Bools
     sentence_bounds: Ints
+    block_bounds: Ints
     document_bounds: Ints
 
     @cached_property
@@ -147,7 +149,8 @@ def analyse(
     is_bound = np.zeros(len(words) + 1, bool)
     is_bound[0] = True
     is_bound[words_before[starts]] = True
-    is_bound[words_before[np.flatnonzero(flags & BLOCK_END)]] = True
+    block_ends = words_before[np.flatnonzero(flags & BLOCK_END)]
+    is_bound[block_ends] = True
     sentence_bounds = np.flatnonzero(is_bound)
 
     marks = np.fromiter(map(attrgetter("mark"), vocabulary), np.intp, len(vocabulary))[ids]
@@ -166,6 +169,7 @@ def analyse(
             else np.zeros(len(words), bool)
         ),
         sentence_bounds=sentence_bounds,
+        block_bounds=np.searchsorted(sentence_bounds, np.append(0, block_ends)),
         document_bounds=np.searchsorted(sentence_bounds, words_before[document_ends]),
     )
 

@@ -66,6 +66,7 @@ class Tokeniser:
         self._split = self._segmenter.split if self._segmenter else str.split
         self._by_form = Memo(self._describe)
         self._by_chunk = Memo(self._tokens_of)
+        self._cuts = Memo(lambda chunk: tuple((start, end) for _, start, end in cut(chunk)))
 
     def tokens(self, block: Block) -> Iterator[Token]:
         chunks = self._split(prepared_text(block))
@@ -84,7 +85,9 @@ class Tokeniser:
             if chunk.isascii() and chunk.isalpha():
                 spans.append((offsets[0], offsets[-1] + 1))
             else:
-                spans += [(offsets[start], offsets[end - 1] + 1) for _, start, end in cut(chunk)]
+                spans += [
+                    (offsets[start], offsets[end - 1] + 1) for start, end in self._cuts[chunk]
+                ]
         return spans
 
     def _tokens_of(self, chunk: str) -> tuple[Token, ...]:

@@ -61,9 +61,11 @@ def fit_calibration(corpora: Sequence[Scored], linked: Sequence[Scored]) -> Cali
     both = next((units for units in by_scale.values() if len(units) == 2), None)
     sentence_curve = _sentence_curve(both["sentence"], both["text"]) if both else _IDENTITY
 
-    latents = [to_latent(scored.scores, scored.single, sentence_curve) for scored in corpora]
-    centre = float(np.mean([latent.mean() for latent in latents]))
-    deviation = math.sqrt(np.mean([np.mean((latent - centre) ** 2) for latent in latents]))
+    latent = np.concatenate([to_latent(c.scores, c.single, sentence_curve) for c in corpora])
+    # By words, so that a corpus of many single sentences does not outweigh the texts.
+    words = np.concatenate([scored.words for scored in corpora])
+    centre = float(np.average(latent, weights=words))
+    deviation = math.sqrt(np.average((latent - centre) ** 2, weights=words))
     links = tuple(_link(units, sentence_curve) for units in by_scale.values())
     return Calibration(centre, _WIDTH_IN_DEVIATIONS * max(deviation, 1e-6), sentence_curve, links)
 
