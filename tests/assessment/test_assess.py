@@ -4,12 +4,15 @@ import sys
 from dataclasses import fields
 from itertools import count, islice, pairwise
 
+import numpy as np
 import pytest
 
 from readlevel import ReadlevelError, assess, assess_many, load
+from readlevel.assessment.assessor import Assessor, Item
+from readlevel.assessment.scoring import all_sentences
 from readlevel.core.errors import UsageError
 from readlevel.models.fast import FastModel
-from readlevel.readers import formats
+from readlevel.readers import formats, parse
 
 FRENCH = "Nous sommes allés au marché ce matin pour acheter des légumes et du pain frais."
 EASY = "The cat sat on the mat. It was a warm day. We went out to play in the sun. "
@@ -106,6 +109,13 @@ def test_offsets_and_lines_point_at_the_source(text):
     sentences = assess(source, sentences=True).sentences
     assert [source[each.start : each.end] for each in sentences] == [s.text for s in sentences]
     assert [each.line for each in sentences] == [3, 4, 5, 6, 7, 8]
+
+
+def test_chosen_sentences_are_those_that_the_full_report_has(text):
+    items = [Item(parse(f"---\n\n{text}\n\nhttps://example.org\n\n😀\n\n{text}"))] * 3
+    every = list(Assessor(sentences=all_sentences).reports(items))
+    chosen = Assessor(sentences=lambda scores: np.arange(len(scores.difficulty)) % 4 == 3)
+    assert [each.sentences for each in chosen.reports(items)] == [r.sentences[3::4] for r in every]
 
 
 def test_offsets_skip_markup():

@@ -1,21 +1,19 @@
 """Reports for documents whose language and model are settled."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 
 from readlevel.assessment.levels import DECIMALS, scores_of
 from readlevel.assessment.reasons import ReasonFinder
 from readlevel.assessment.report import ModelName, Report, SentenceReport
-from readlevel.core.arrays import Bools, Ints
+from readlevel.core.arrays import Bools
 from readlevel.measures.counts import count
 from readlevel.measures.formulas import compute_formulas
 from readlevel.models.calibration import SHORT_TEXT_WORDS
 from readlevel.models.contract import Model, Prediction
 from readlevel.text.analysis import ANALYSIS_VERSION, Analysis
-from readlevel.text.spans import Sentence, locate_sentences
+from readlevel.text.spans import locate_chosen
 
 # Picks the sentences that reports list, given the scores of all of them.
 SentenceChoice = Callable[[Prediction], Bools]
@@ -89,8 +87,12 @@ def _add_sentences(
     if not len(numbers):
         return
     finder = ReasonFinder(analysis)
-    for number, (owner, sentence), (difficulty, levels) in zip(
-        numbers.tolist(), _locate(analysis, numbers), scores_of(prediction, numbers), strict=True
+    for number, owner, sentence, (difficulty, levels) in zip(
+        numbers.tolist(),
+        analysis.sentence_documents[numbers].tolist(),
+        locate_chosen(analysis, numbers),
+        scores_of(prediction, numbers),
+        strict=True,
     ):
         reports[owner].sentences.append(
             SentenceReport(
@@ -104,13 +106,3 @@ def _add_sentences(
                 reasons=finder.reasons(number, sentence, difficulty),
             )
         )
-
-
-def _locate(analysis: Analysis, numbers: Ints) -> Iterator[tuple[int, Sentence]]:
-    """The sentences of these rising numbers, each with the number of its document."""
-    owners = analysis.sentence_documents[numbers]
-    within = numbers - analysis.document_bounds[owners]
-    for owner, pairs in groupby(zip(owners.tolist(), within.tolist(), strict=True), itemgetter(0)):
-        wanted = [number for _, number in pairs]
-        for sentence in locate_sentences(analysis.documents[owner], analysis.language, wanted):
-            yield owner, sentence

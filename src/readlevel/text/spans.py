@@ -1,18 +1,24 @@
 """Where each sentence and word stands. Scores need none of this, so it is found on request."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
 
+import numpy as np
+
+from readlevel.core.arrays import Ints
 from readlevel.core.document import Block, Document
+from readlevel.text.analysis import Analysis
 from readlevel.text.characters import INVISIBLE
 from readlevel.text.language import Language
 from readlevel.text.sentences import sentence_starts
-from readlevel.text.tokens import END_OF_BLOCK, MARKS, STOP, WORD, Token, get_tokeniser
+from readlevel.text.tokens import END_OF_BLOCK, MARKS, STOP, WORD, get_tokeniser
 
-Span = tuple[int, int]
+# A sentence's start and end in its block, and those of its words.
+_Found = tuple[int, int, list[tuple[int, int]]]
 
 _STOPS = ".!?。！？．｡︒…⋯‽‼⁉"
 _EMOJI = rf"(?:\s*[\u2600-\u27bf\U0001f000-\U0001faff][{INVISIBLE}]*)*"
@@ -41,34 +47,39 @@ class Sentence:
         return self.block.source_span(*self.word_spans[index])
 
 
-def locate_sentences(
-    document: Document, language: Language, only: Sequence[int] | None = None
-) -> list[Sentence]:
-    """The sentences that `analyse` counts, in the same order, or `only` those of rising numbers."""
+def locate_sentences(document: Document, language: Language) -> list[Sentence]:
+    """The sentences that `analyse` counts, in the same order."""
     line_starts = _line_starts(document.source)
-    tokeniser = get_tokeniser(language)
-    sentences: list[Sentence] = []
-    number = 0
-    for block in document.blocks:
-        if only is not None and len(sentences) == len(only):
-            break
-        tokens = [*tokeniser.tokens(block), END_OF_BLOCK]
-        runs = _runs(tokens, language)
-        first, number = number, number + len(runs)
-        if only is None:
-            wanted: Sequence[int] = range(len(runs))
-        else:
-            wanted = [each - first for each in only[len(sentences) : bisect_left(only, number)]]
-        if not wanted:
-            continue
-        spans = tokeniser.spans(block)
-        found = list(_split(block.text, tokens, spans, runs))
-        for start, end, words in map(found.__getitem__, wanted):
-            source_start, source_end = block.source_span(start, end)
-            line = bisect_right(line_starts, source_start)
-            text = block.text[start:end]
-            sentences.append(Sentence(text, source_start, source_end, line, block, words))
-    return sentences
+    return [
+        _sentence(block, found, line_starts)
+        for block in document.blocks
+        for found in _split(block, language)
+    ]
+
+
+def locate_chosen(analysis: Analysis, numbers: Ints) -> Iterator[Sentence]:
+    """The sentences of these rising numbers. Only their blocks are read again."""
+    blocks = [block for document in analysis.documents for block in document.blocks]
+    places = np.searchsorted(analysis.block_bounds, numbers, side="right") - 1
+    chosen = zip(
+        analysis.sentence_documents[numbers].tolist(),
+        places.tolist(),
+        (numbers - analysis.block_bounds[places]).tolist(),
+        strict=True,
+    )
+    for owner, in_document in groupby(chosen, itemgetter(0)):
+        line_starts = _line_starts(analysis.documents[owner].source)
+        for place, in_block in groupby(in_document, itemgetter(1)):
+            found = list(_split(blocks[place], analysis.language))
+            for *_, index in in_block:
+                yield _sentence(blocks[place], found[index], line_starts)
+
+
+def _sentence(block: Block, found: _Found, line_starts: Sequence[int]) -> Sentence:
+    start, end, words = found
+    source_start, source_end = block.source_span(start, end)
+    line = bisect_right(line_starts, source_start)
+    return Sentence(block.text[start:end], source_start, source_end, line, block, words)
 
 
 def _line_starts(source: str) -> list[int]:
@@ -76,27 +87,21 @@ def _line_starts(source: str) -> list[int]:
     return list(accumulate((len(line) + 1 for line in lines), initial=0))
 
 
-def _runs(tokens: Sequence[Token], language: Language) -> list[Span]:
-    """The tokens of each sentence. A link with no word beside it is none."""
+def _split(block: Block, language: Language) -> Iterator[_Found]:
+    tokeniser = get_tokeniser(language)
+    tokens = [*tokeniser.tokens(block), END_OF_BLOCK]
+    spans = tokeniser.spans(block)
     stops = [index for index, token in enumerate(tokens) if token.flags & STOP]
-    runs = pairwise([0, *sentence_starts(tokens, stops, language), len(tokens) - 1])
-    return [run for run in runs if any(tokens[index].flags & WORD for index in range(*run))]
-
-
-def _split(
-    text: str, tokens: Sequence[Token], spans: Sequence[Span], runs: Sequence[Span]
-) -> Iterator[tuple[int, int, list[Span]]]:
-    def end_before(token: int, start: int) -> int:
-        last = next(i for i in range(token - 1, -1, -1) if not tokens[i].flags & MARKS)
-        return _end_in_gap(text, start, spans[last][1], spans[token][0])
-
-    end = done = 0
-    for first, after in runs:
-        start = end if first == done else end_before(first, end)
-        end = end_before(after, start) if after < len(spans) else len(text)
-        done = after
+    start = 0
+    for first, after in pairwise([0, *sentence_starts(tokens, stops, language), len(spans)]):
+        end = len(block.text)
+        if after < len(spans):
+            last = next(i for i in range(after - 1, -1, -1) if not tokens[i].flags & MARKS)
+            end = _end_in_gap(block.text, start, spans[last][1], spans[after][0])
         words = [spans[i] for i in range(first, after) if tokens[i].flags & WORD]
-        yield *_trimmed(text, start, end), words
+        if words:
+            yield *_trimmed(block.text, start, end), words
+        start = end
 
 
 def _end_in_gap(text: str, sentence_start: int, gap_start: int, gap_end: int) -> int:
