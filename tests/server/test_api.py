@@ -54,6 +54,7 @@ def test_assess_takes_a_model_a_format_and_known_words(call):
     ("body", "status", "cause"),
     [
         ({"text": " \n"}, "empty", "no prose"),
+        ({"text": "https://a.example/茶/green", "lang": "en"}, "empty", "no prose"),
         ({"text": "Je ne sais pas où elle est allée."}, "unsupported_language", "lang=de|en|zh"),
         ({"text": EASY, "lang": "fr"}, "unsupported_language", "'fr'"),
         ({"text": EASY, "model": "de-fast"}, "unsupported_language", "reads German"),

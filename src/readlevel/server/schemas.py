@@ -1,16 +1,11 @@
 """The bodies of requests, and of the answers that are not plain reports."""
 
-import codecs
-from contextlib import suppress
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from readlevel.assessment.report import Report
 from readlevel.server.limits import MAX_KNOWN_WORDS, MAX_TERM_CHARACTERS, MAX_TEXTS
-
-# These yield half surrogate pairs, which JSON cannot hold, or fail on the readers' error handlers.
-_ESCAPING_CODECS = {"idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7"}
 
 Name = Annotated[str, StringConstraints(max_length=200)]
 Term = Annotated[str, StringConstraints(max_length=MAX_TERM_CHARACTERS)]
@@ -60,15 +55,6 @@ class UploadFields(Options):
     text_column: Name | None = Field(None, description="The column of a table that has the texts.")
     id_column: Name | None = Field(None, description="The column of a table that has the ids.")
     encoding: Name | None = Field(None, description="A codec such as `cp1250`. Stops the guessing.")
-
-    @field_validator("encoding")
-    @classmethod
-    def _refuse_escaping(cls, name: str | None) -> str | None:
-        # The readers explain an unknown name.
-        with suppress(LookupError):
-            if name and codecs.lookup(name).name in _ESCAPING_CODECS:
-                raise ValueError(f"{name!r} is not an encoding of files")
-        return name
 
 
 class Reports(BaseModel):
