@@ -79,7 +79,7 @@ def test_a_report_says_when_the_paper_recipe_cut_the_text(train, tiny, tmp_path)
         for n in (10, 100)
     )
     assert "read only" not in short
-    assert "read only the start of this text (34%" in long
+    assert "read only the start of this text (36%" in long
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,7 @@ def test_unpadded_batches_give_the_logits_and_gradients_of_padded_ones(any_encod
 
     expected, found = stock(**inputs).logits, network([splitter.split(text) for text in TEXTS])
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
+    gradients.add_to_embeddings_in_place(network)
     for logits in (expected, found):
         logits.square().sum().backward()
     for ours, theirs in zip(network.parameters(), stock.parameters(), strict=True):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from readlevel.models.encoder.network import Network
 from readlevel.models.encoder.windows import Text
@@ -21,6 +21,17 @@ class Objective(Protocol):
     def is_mean(self) -> bool: ...
 
     def __call__(self, outputs: Tensor, targets: Tensor, /) -> Tensor: ...
+
+
+def add_to_embeddings_in_place(network: Network) -> None:
+    """Otherwise each call fills a gradient as large as the vocabulary, for a few hundred words.
+
+    The sum stays dense, as AdamW needs, so long as it is zeroed between steps and not dropped.
+    """
+    for module in network.modules() if network.runtime.device.type == "cpu" else ():
+        if isinstance(module, nn.Embedding) and module.weight.requires_grad:
+            module.sparse = True
+            module.weight.grad = torch.zeros_like(module.weight)
 
 
 def accumulate(

@@ -11,7 +11,7 @@ from readlevel.core.errors import ModelError
 from readlevel.models.encoder.network import Network
 from readlevel.models.encoder.windows import Text
 from readlevel.training.encoder.checkpoint import State
-from readlevel.training.encoder.gradients import accumulate
+from readlevel.training.encoder.gradients import accumulate, add_to_embeddings_in_place
 from readlevel.training.encoder.job import Job
 from readlevel.training.encoder.memory import release_excess_memory
 from readlevel.training.encoder.recipes import Schedule
@@ -40,6 +40,7 @@ def fine_tune(
     position = state.position
     job.progress.start("Training", steps, position.step, may_stop=stops_early)
 
+    add_to_embeddings_in_place(network)
     with deterministic(network.runtime.device):
         while position.step < steps and not _has_stalled(position.losses, schedule):
             epoch, number = divmod(position.step, per_epoch)
@@ -59,7 +60,7 @@ def fine_tune(
     with torch.no_grad():
         for name, best in state.best.items():
             parameters[name].copy_(best)
-    network.eval()
+    network.eval().zero_grad()
     return position.losses
 
 
@@ -106,7 +107,7 @@ def _step(
     if clip is not None:
         nn.utils.clip_grad_norm_(state.parameters.values(), clip)
     state.optimiser.step()
-    state.optimiser.zero_grad()
+    state.optimiser.zero_grad(set_to_none=False)
     state.position.step += 1
     release_excess_memory()
 
