@@ -38,6 +38,10 @@ class Excerpt:
     @classmethod
     def locate(cls, text: str, source: str, line_starts: Iterable[int]) -> "Excerpt":
         """Map `text`, given where in `source` each of its lines has its first non-space."""
+        line_starts = list(line_starts)
+        start, end = line_starts[0], line_starts[0] + len(text)
+        if text and text == text.strip() and source.startswith(text, start):
+            return cls(text, [Anchor(0, start, end)])
         anchors: list[Anchor] = []
         offset = text_end = source_end = 0
         for line, start in zip(text.split("\n"), line_starts, strict=True):
@@ -50,6 +54,12 @@ class Excerpt:
         if text_end < len(text) or not anchors:
             anchors.append(Anchor(text_end, source_end, source_end))
         return cls(text, anchors)
+
+    @property
+    def verbatim_start(self) -> int | None:
+        """Where the text starts in the source, if it stands there whole and unchanged."""
+        (_, start, end), *others = self._mapping.anchors
+        return None if others or end - start != len(self.text) else start
 
     @property
     def source_end(self) -> int:

@@ -37,8 +37,17 @@ def find_prose(text: str, references: dict[str, Any]) -> Prose | None:
 
 def find_anchors(excerpt: Excerpt, references: dict[str, Any]) -> Sequence[Anchor]:
     """The anchors for the text that `find_prose` gave."""
+    parts = [part for part in find_parts(excerpt.text, references) if part.content]
+    shown = "".join(part.content for part in parts)
+    start = excerpt.verbatim_start
+    if start is not None and tidy(shown) == shown and all(part.kind != "image" for part in parts):
+        offsets = accumulate((len(part.content) for part in parts), initial=0)
+        return [
+            Anchor(offset, start + part.start, start + part.end)
+            for offset, part in zip(offsets, parts, strict=False)
+        ]
     builder = BlockBuilder()
-    for part in find_parts(excerpt.text, references):
+    for part in parts:
         if part.kind == "image":
             builder.add_space()
         else:

@@ -90,12 +90,15 @@ def level_text(level: Level, scale: Scale) -> Text:
     return plain(level.label, f"bold {colour_of(level.value, scale)}")
 
 
-def sentence_text(sentence: SentenceReport, *, underline: bool = True) -> Text:
+def excerpt(sentence: SentenceReport) -> str:
+    is_cut = len(sentence.text) > _LONGEST_SENTENCE
+    return one_line(sentence.text[:_LONGEST_SENTENCE]) + " […]" * is_cut
+
+
+def sentence_text(sentence: SentenceReport) -> Text:
     """The sentence, with the words of its reasons underlined."""
-    text = plain(sentence.text[:_LONGEST_SENTENCE])
-    if len(sentence.text) > _LONGEST_SENTENCE:
-        text.append(" […]", "dim")
-    for word in {reason.word for reason in sentence.reasons if underline and reason.word}:
+    text = Text(excerpt(sentence))
+    for word in {reason.word for reason in sentence.reasons if reason.word}:
         for found in re.finditer(re.escape(word), text.plain):
             start, end = found.span()
             beside = text.plain[start - 1 : start] + text.plain[end : end + 1]

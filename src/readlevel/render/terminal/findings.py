@@ -6,7 +6,7 @@ from rich.text import Text
 from readlevel.assessment.gate.findings import Finding
 from readlevel.render.findings import headline, reasons
 from readlevel.render.safety import one_line
-from readlevel.render.terminal.console import plain, sentence_text, show_line
+from readlevel.render.terminal.console import excerpt, show_line
 
 # GitHub's runner obeys a line that starts with "::", and "##[" anywhere in one.
 _COMMAND, _NO_COMMAND = "##[", "##("
@@ -17,11 +17,15 @@ def show_finding(console: Console, path: str, finding: Finding) -> None:
     path = one_line(path).replace(_COMMAND, _NO_COMMAND)
     place = f"{'./' * path.lstrip().startswith('::')}{path}:{finding.start.line}"
     place += f":{finding.start.column}: "
-    show_line(console, Text.assemble((place, "bold"), (headline(finding), "red")))
+    lines = [[(place, "bold"), (headline(finding), "red")]]
     if finding.sentence:
-        text = sentence_text(finding.sentence, underline=bool(console.color_system))
-        text.plain = text.plain.replace(_COMMAND, _NO_COMMAND)
-        show_line(console, Text.assemble(("  | ", "dim"), text))
-    for reason in reasons(finding):
-        show_line(console, plain(f"  › {reason}", "cyan"))
-    show_line(console, Text())
+        lines.append(
+            [("  | ", "dim"), (excerpt(finding.sentence).replace(_COMMAND, _NO_COMMAND), "")]
+        )
+    lines += ([(f"  › {reason}", "cyan")] for reason in reasons(finding))
+    if console.color_system:
+        for line in [*lines, []]:
+            show_line(console, Text.assemble(*line))
+    else:
+        # A first run on a large manual can print thousands of these.
+        console.file.writelines("".join(text for text, _ in line) + "\n" for line in [*lines, []])
