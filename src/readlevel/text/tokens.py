@@ -34,6 +34,7 @@ _STOPS = re.compile("[.!?。]")
 _SILENT_MARKS = re.compile("[·*:_]|/-")
 _NOT_LETTERS = re.compile(r"[\W_]")
 _CHUNK = re.compile(r"\S+")
+_HYPHEN_AT_LINE_END = re.compile(r"[-\u00ad][ \t]*[\r\n]")
 _WRAPPED_WORD = re.compile(
     r"(?<=[^\W\d][-\u00ad])[ \t]*[\r\n]\s*(?=\w)(?!(?:und|oder|bzw|and|or)\b)"
 )
@@ -136,7 +137,7 @@ def prepared_text(block: Block) -> str:
         for start, end in block.code:
             characters[start:end] = CODE * (end - start)
         text = "".join(characters)
-    if ("\n" in text or "\r" in text) and ("-" in text or "\u00ad" in text):
+    if ("-" in text or "\u00ad" in text) and _HYPHEN_AT_LINE_END.search(text):
         text = _WRAPPED_WORD.sub(lambda gap: "\u2060" * len(gap[0]), text)
     if "\u00a0" in text or "\u202f" in text or "\u2009" in text:
         text = _DIGIT_GROUP.sub(",", text)
