@@ -112,7 +112,7 @@ def run_folds(plan: Plan, pending: Sequence[tuple[Cell, int]], progress: Progres
                 left = seconds / count * (len(alike) - count)
                 progress.say(
                     f"[{done}/{len(pending)}] {cell}, fold {fold + 1}: MAE {error:.3f}"
-                    + (f"; {duration(left)} left for {encoder} on {corpus}" if left > 30 else "")
+                    + (f"; {duration(left)} left in this table" if left > 30 else "")
                 )
 
 
