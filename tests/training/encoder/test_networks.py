@@ -9,7 +9,7 @@ import torch
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from readlevel import losses
-from readlevel.core.errors import UsageError
+from readlevel.core.errors import ModelError, UsageError
 from readlevel.models.encoder import kernels
 from readlevel.models.encoder.pooled import PooledNetwork, encoder_of
 from readlevel.models.encoder.runtime import Runtime, choose_runtime
@@ -85,6 +85,16 @@ def test_a_text_that_mentions_a_special_token_stays_text(tiny):
     splitter = load_splitter(tiny("bart"), 64, whole=True)
     [window] = splitter.split("close it with </s> or <pad>")
     assert not set(window[1:-1]) & {*splitter.closing, splitter.layout.pad_id}
+
+
+def test_half_a_surrogate_pair_is_read_as_an_unknown_sign(tiny):
+    splitter = load_splitter(tiny(), 64, whole=True)
+    assert splitter.split("we \ud83d ran") == splitter.split("we ? ran")
+
+
+def test_an_encoder_with_a_layer_missing_is_not_filled_with_random_weights(tiny):
+    with pytest.raises(ModelError, match=r"lacks weights .* encoder\.layer\.4"):
+        load_weights(AutoModel, tiny(), num_hidden_layers=5)
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():

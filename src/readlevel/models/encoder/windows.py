@@ -66,5 +66,7 @@ class Splitter:
         return min(1.0, self._room / max(1, len(self._ids(text))))
 
     def _ids(self, text: str) -> list[int]:
+        # The tokenizer refuses half a surrogate pair, which a Python string may hold.
+        text = text.encode(errors="replace").decode()
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
         return ids

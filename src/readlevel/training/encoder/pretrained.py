@@ -1,5 +1,6 @@
 """Loading a pretrained encoder from the Hugging Face Hub or a folder."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,6 +12,8 @@ from transformers.utils import logging as transformers_logging
 from readlevel.core.errors import ModelError
 from readlevel.models.encoder.windows import Layout, Splitter
 from readlevel.training.encoder.presets import PRESETS
+
+_OF_THE_BODY = re.compile(r"layers?\.\d+\.|word_embedding")
 
 
 def load_splitter(source: str, window: int, *, whole: bool) -> Splitter:
@@ -36,12 +39,21 @@ def load_splitter(source: str, window: int, *, whole: bool) -> Splitter:
 def load_weights(auto_class: type[Any], source: str, **settings: int) -> PreTrainedModel:
     """In fp32. No code from the Hub is run, and a head of another size is made anew."""
     with _loading(source):
-        model: PreTrainedModel = auto_class.from_pretrained(
+        loaded: tuple[PreTrainedModel, dict[str, Any]] = auto_class.from_pretrained(
             source,
             dtype=torch.float32,
             trust_remote_code=False,
             ignore_mismatched_sizes=True,
+            output_loading_info=True,
             **settings,
+        )
+    model, report = loaded
+    # Transformers fills them with random numbers, as it rightly does for a new head.
+    lacking = [*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]
+    if names := sorted(filter(_OF_THE_BODY.search, lacking)):
+        raise ModelError(
+            f"The encoder {source} lacks weights that its config.json calls for, such as "
+            f"{names[0]}. Download or save it again."
         )
     return model
 
