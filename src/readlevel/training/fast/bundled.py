@@ -106,15 +106,16 @@ _ALL = [
         ("cmer", "ctrdg"),
         FastRecipe(
             short=HeadRecipe(
-                12,
+                10,
                 dense_penalty=2500,
+                weights={"ctrdg": 0.6},
                 floors={
                     "sentence_letters": 3,
                     "sentence_words_past_16": 1,
                     "sentence_words_past_32": 2,
                 },
             ),
-            text=HeadRecipe(80, common_ngram_power=0.15, dense_penalty=5, weights={"ctrdg": 0.02}),
+            text=HeadRecipe(80, common_ngram_power=0.15, dense_penalty=5, weights={"ctrdg": 0.005}),
             linked=("cmer", "ctrdg"),
             blend=Blend(even_at=55),
         ),
