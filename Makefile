@@ -32,10 +32,12 @@ test-corpora: .venv/.dev
 models: .venv/.train
 	$(BIN)/python scripts/build_models.py
 
-benchmark: .venv/.train
+benchmark: .venv/.dev
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/table.py
+	$(BIN)/python benchmarks/gate.py
+	$(BIN)/python benchmarks/server.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -6,7 +6,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 import readlevel
 from readlevel.assessment.report import Level, Report, SentenceReport
-from readlevel.render.html import Target, higher_is_harder, render_html
+from readlevel.render.html import Target, render_html
+from readlevel.render.html.target import higher_is_harder
 
 EASY = "The cat sat on the mat. We like the cat."
 HARD = "The hypothesis provoked scepticism among entomologists until measurements corroborated it."

@@ -149,3 +149,15 @@ def test_located_sentences_are_the_counted_ones(text, lang):
         assert text[sentence.start : sentence.end] == sentence.text
         assert end <= sentence.start < sentence.end
         end = sentence.end
+
+
+@pytest.mark.parametrize(
+    ("text", "characters"),
+    [
+        ("请看https://zh.wikipedia.org/wiki/绿茶 的介绍。", 5),
+        ("请看https://a.org/茶/green?q=红茶&page=2的介绍。", 5),
+        ("请看https://a.org/了解更多。", 6),
+    ],
+)
+def test_han_inside_a_link_is_no_prose(text, characters):
+    assert counts(text, "zh")["characters"] == characters

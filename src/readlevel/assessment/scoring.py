@@ -53,10 +53,8 @@ def score(analysis: Analysis, model: Model, choice: SentenceChoice | None) -> li
         )
         report.warnings += _cautions(report.counts["words"], report.counts["sentences"], model)
         reports.append(report)
-    # A model that reads only part of a long text says so.
-    if own_cautions := getattr(model, "cautions", None):
-        for report, cautions in zip(reports, own_cautions(analysis), strict=True):
-            report.warnings += cautions
+    for report, cautions in zip(reports, model.cautions(analysis), strict=True):
+        report.warnings += cautions
     if choice:
         _add_sentences(reports, analysis, model.predict_sentences(analysis), choice)
     return reports

@@ -94,6 +94,10 @@ class Calibration:
     sentence_curve: Curve
     links: tuple[ScaleLink, ...]
 
+    def rises(self, scale: Scale) -> bool:
+        curve = next(link.curve for link in self.links if link.scale == scale)
+        return curve.ys[-1] >= curve.ys[0]
+
     def predict(self, scores: Floats, words: Floats, single: Floats, *, whole: bool) -> Prediction:
         """`single` is 1 for a row of one sentence, and falls to 0 as the row becomes a text.
 

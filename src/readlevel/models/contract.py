@@ -66,6 +66,12 @@ class Model(Protocol):
     @property
     def scales(self) -> tuple[Scale, ...]: ...
 
+    def higher_is_harder(self, scale: Scale) -> bool:
+        """False for a user's scale of ease, whose values fall as the difficulty rises."""
+
+    def cautions(self, analysis: Analysis) -> list[list[str]]:
+        """The warnings for each document, such as that only its start was read."""
+
     def predict(self, analysis: Analysis) -> Prediction:
         """One row a document."""
 

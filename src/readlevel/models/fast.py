@@ -86,6 +86,12 @@ class FastModel:
     def scales(self) -> tuple[Scale, ...]:
         return tuple(link.scale for link in self.calibration.links)
 
+    def higher_is_harder(self, scale: Scale) -> bool:
+        return self.calibration.rises(scale)
+
+    def cautions(self, analysis: Analysis) -> list[list[str]]:
+        return [[] for _ in analysis.documents]
+
     def predict(self, analysis: Analysis) -> Prediction:
         surface = self._surface(analysis, "documents")
         ngrams = ngram_features(analysis)

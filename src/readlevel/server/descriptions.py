@@ -3,16 +3,15 @@
 from readlevel.assessment.api import assess
 from readlevel.models.contract import Model
 from readlevel.models.store import default_model
-from readlevel.render.html import higher_is_harder
 from readlevel.render.wording import scale_title
 from readlevel.server.assets import sample_text
 from readlevel.server.schemas import ModelEntry, ScaleEntry
 
 
 def describe_model(model: Model) -> ModelEntry:
-    """Scores the sample text, which shows the direction of each scale and loads the word tables."""
+    """Also scores the sample text, so that the first request finds the word tables loaded."""
     info = model.info
-    sample = assess(sample_text(info.language), info.language, model, sentences=True)
+    assess(sample_text(info.language), info.language, model, sentences=True)
     return ModelEntry(
         name=info.name,
         version=info.version,
@@ -25,7 +24,7 @@ def describe_model(model: Model) -> ModelEntry:
                 labels=list(scale.labels),
                 low=scale.low,
                 high=scale.high,
-                higher_is_harder=higher_is_harder(sample, scale.name),
+                higher_is_harder=model.higher_is_harder(scale),
             )
             for scale in model.scales
         ],

@@ -10,7 +10,11 @@ from readlevel.text.tables import read_table
 
 # A run goes on across a wrapped line, since a line may break in the middle of a word. Spaces
 # between Han characters are dropped too: text that someone segmented reads like any other.
-_RUN = re.compile(rf"([{HAN}]+(?:[\s{INVISIBLE}]+[{HAN}]+)*)|[^\s{HAN}]+")
+_HAN_RUN = rf"[{HAN}]+(?:[\s{INVISIBLE}]+[{HAN}]+)*"
+# Prose may follow a link without a space, so Han is part of one only between a link's own marks.
+_HAN_LINK = rf"(?>[^\s{HAN}]*?://[!-~]+)(?:(?<=[/=#_(])[{HAN}]+(?=[/?#&_)\s]|\.[a-z]|$)[!-~]*)+"
+_RUN = re.compile(rf"({_HAN_RUN})|{_HAN_LINK}|[^\s{HAN}]+")
+_RUN_WITHOUT_LINKS = re.compile(rf"({_HAN_RUN})|[^\s{HAN}]+")
 _NOT_HAN = re.compile(f"[^{HAN}]+")
 _HAN = re.compile(f"[{HAN}]")
 
@@ -32,7 +36,7 @@ class HanSegmenter:
 
     def split(self, text: str) -> list[str]:
         chunks = []
-        for run in _RUN.finditer(text):
+        for run in _runs(text):
             if run[1]:
                 chunks += self._words(run[1])
             else:
@@ -41,7 +45,7 @@ class HanSegmenter:
 
     def locate(self, text: str) -> Iterator[tuple[str, range | list[int]]]:
         """The chunks of `split`, each with the offset in `text` of every character."""
-        for run in _RUN.finditer(text):
+        for run in _runs(text):
             if not run[1]:
                 yield run[0], range(*run.span())
                 continue
@@ -56,3 +60,7 @@ class HanSegmenter:
         # Guessing at unlisted words glues common characters into words that then look rare.
         words: list[str] = self._cut(self.simplify(characters), False)
         return words
+
+
+def _runs(text: str) -> Iterator[re.Match[str]]:
+    return (_RUN if "://" in text else _RUN_WITHOUT_LINKS).finditer(text)

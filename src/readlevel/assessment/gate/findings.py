@@ -15,8 +15,7 @@ from readlevel.assessment.scoring import all_sentences
 from readlevel.core.arrays import Bools
 from readlevel.core.document import Document
 from readlevel.core.errors import UsageError
-from readlevel.core.scale import Scale
-from readlevel.models.contract import Model, Prediction
+from readlevel.models.contract import Prediction
 from readlevel.text.characters import count_han
 from readlevel.text.language import LANGUAGES, get_language
 
@@ -106,7 +105,7 @@ class Gate:
             limit = find_limit(self._level, self._scale, model.scales)
         except UsageError as error:
             return f"{get_language(language).name}, {model.info.name}: {error}"
-        return replace(limit, falls=_falls(model, limit.scale))
+        return replace(limit, falls=not model.higher_is_harder(limit.scale))
 
     def _above_limit(self, prediction: Prediction) -> Bools:
         for limit in self._limits.values():
@@ -114,14 +113,6 @@ class Gate:
                 above: Bools = limit.is_exceeded(found.values, (found.lows, found.highs))
                 return above
         return np.zeros(len(prediction.difficulty), bool)
-
-
-def _falls(model: Model, scale: Scale) -> bool:
-    calibration = getattr(model, "calibration", None)
-    curves = (
-        (link.curve for link in calibration.links if link.scale == scale) if calibration else ()
-    )
-    return any(curve.ys[-1] < curve.ys[0] for curve in curves)
 
 
 def _findings(report: Report, document: Document, limit: Limit) -> Iterator[Finding]:

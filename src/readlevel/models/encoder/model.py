@@ -40,6 +40,9 @@ class EncoderModel:
     def scales(self) -> tuple[Scale, ...]:
         return tuple(link.scale for link in self.calibration.links)
 
+    def higher_is_harder(self, scale: Scale) -> bool:
+        return self.calibration.rises(scale)
+
     def predict(self, analysis: Analysis) -> Prediction:
         scores = self._scores([prose_of(document) for document in analysis.documents])
         words = analysis.document_words.astype(np.float64)

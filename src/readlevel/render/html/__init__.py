@@ -1,6 +1,6 @@
 """Reports as one self-contained, printable page."""
 
 from readlevel.render.html.page import STYLE_SOURCE, render_html
-from readlevel.render.html.target import Target, higher_is_harder
+from readlevel.render.html.target import Target
 
-__all__ = ["STYLE_SOURCE", "Target", "higher_is_harder", "render_html"]
+__all__ = ["STYLE_SOURCE", "Target", "render_html"]
