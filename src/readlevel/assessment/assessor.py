@@ -1,8 +1,10 @@
 """Documents of any language to reports, in order and in batches."""
 
+import gc
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import compress
 
@@ -31,6 +33,18 @@ class Item:
     content: Document | TextError
     source: str | None = None
     id: str | None = None
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A batch makes many objects and no cycle, so looking for cycles meanwhile only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Assessor:
@@ -75,6 +89,7 @@ class Assessor:
                 batch, most_items, characters = [], min(2 * most_items, _MOST_BATCH_ITEMS), 0
         yield from self._assess_batch(batch)
 
+    @_without_collecting()
     def _assess_batch(self, batch: list[Item]) -> list[Report]:
         reports: dict[int, Report] = {}
         by_language: dict[Language, dict[int, tuple[Item, Document, Detection]]] = defaultdict(dict)

@@ -40,8 +40,9 @@ _MIXED_SHARE = 0.2
 _LISTED_SHARE = 0.75
 _LISTED_ZIPF = 2.0
 _SAMPLE_CHARACTERS = 3000
-_SAMPLE_WORDS = 40
-_LONGEST_STEP = 7
+_SAMPLE_WORDS = 60
+_LONGEST_STEP = 5
+_PLAIN_MARKED_SHARE = 0.25
 _PLAIN_SHARE = 0.95
 _NAMES = {
     "af": "Afrikaans", "ar": "Arabic", "ca": "Catalan", "cs": "Czech", "da": "Danish",
@@ -100,13 +101,13 @@ def detect(document: Document, chosen: Language | None = None) -> Detection:
 
 def _plain_language(text: str, chunks: list[str]) -> Language | None:
     """The language of a text in Latin script, where an even sample of its words leaves no doubt."""
-    if len(chunks) < 2 * _SAMPLE_WORDS or not (text.isascii() or _ALL_LATIN.fullmatch(text)):
+    if len(chunks) < _SAMPLE_WORDS or not (text.isascii() or _ALL_LATIN.fullmatch(text)):
         return None
     # A longer text gets a larger sample, so that a foreign chapter cannot slip through.
     step = min(len(chunks) // _SAMPLE_WORDS, _LONGEST_STEP)
-    votes = "".join(map(_votes_by_chunk.__getitem__, chunks[::step]))
-    marked = votes.replace(_UNMARKED, "").replace(_NUMBER, "")
-    if len(marked) < max(_CLEAR_SHARE * len(votes), _SAMPLE_WORDS // 4):
+    # Only bare words in lower case vote here, since those need no cutting or folding.
+    marked = "".join(filter(None, map(_markers().get, chunks[::step])))
+    if len(marked) < _PLAIN_MARKED_SHARE * (len(chunks) / step):
         return None
     for code, vote in _VOTES.items():
         if marked.count(vote) >= _PLAIN_SHARE * len(marked):

@@ -51,8 +51,6 @@ class Piece(NamedTuple):
 
 def cut_forms(chunk: str) -> list[str]:
     """The forms of `cut(chunk)`, with a short cut for the commonest chunks."""
-    if chunk.isascii() and chunk.isalpha():
-        return [chunk]
     if not (common := _COMMON_CHUNK.fullmatch(chunk)):
         return [piece.form for piece in cut(chunk)]
     parts = common.groups()

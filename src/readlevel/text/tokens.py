@@ -93,8 +93,12 @@ class Tokeniser:
 
     def _tokens_of(self, chunk: str) -> tuple[Token, ...]:
         by_form = self._by_form
-        if chunk.isascii() and chunk.isalpha():
-            return (by_form[chunk],)
+        # Three in four distinct chunks are a bare word, or one with a comma or a full stop.
+        if chunk.isascii():
+            if chunk.isalpha():
+                return (by_form[chunk],)
+            if chunk[-1] in ",." and (word := chunk[:-1]).isalpha():
+                return by_form[word], by_form[chunk[-1] + " "]
         return tuple([by_form[form] for form in cut_forms(chunk)])
 
     def _describe(self, form: str) -> Token:
@@ -110,7 +114,8 @@ class Tokeniser:
         return Token(form, "", MARKS | STOP * bool(_STOPS.search(form)), mark=mark)
 
     def _describe_word(self, form: str) -> Token:
-        key = form.casefold()
+        # The form's own string has its hash worked out, and costs no more memory.
+        key = form if form.islower() and form.isascii() else form.casefold()
         letters = len(form)
         if not form.isalpha():
             letters = len(_NOT_LETTERS.sub("", form))

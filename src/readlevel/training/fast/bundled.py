@@ -72,9 +72,10 @@ _ALL = [
         "en-open",
         ("onestopenglish", "cefr-sp-wiki"),
         FastRecipe(
-            short=HeadRecipe(10, weights={"cefr-sp-wiki": 0.4}),
-            text=HeadRecipe(20, weights={"cefr-sp-wiki": 0.2}),
+            short=HeadRecipe(10, dense_penalty=1000, weights={"cefr-sp-wiki": 0.4}),
+            text=HeadRecipe(40, dense_penalty=1000),
             linked=("cefr-sp-wiki",),
+            blend=Blend(least_short=0.15),
         ),
         "CC BY-SA 4.0; commercial use allowed",
         (
