@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 _TRIM_THRESHOLD, _MMAP_MAX = -1, -4
-# A base-size encoder needs up to 5 GB. Beyond that, the heap is holes left by other batch shapes.
-_MOST_RESIDENT_BYTES = 6e9
+# Batches of other shapes leave holes in the heap. This keeps a base-size encoder under 8 GB.
+_MOST_RESIDENT_BYTES = 7.2e9
 
 
 def keep_freed_memory() -> None:

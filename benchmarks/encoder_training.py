@@ -1,0 +1,127 @@
+"""Training RoBERTa on the first Cambridge fold, against a stock Transformers loop.
+
+    readlevel corpora fetch cambridge
+    python benchmarks/encoder_training.py [--steps N] [--only paper|default]
+
+The stock loop and the paper's recipe are timed over a few steps after one to warm up, and scaled
+to the paper's three epochs. The default recipe runs whole, from an empty cache. Each has a process
+of its own, so that its peak memory is its own.
+"""
+
+import argparse
+import multiprocessing
+import resource
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+
+import numpy as np
+import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from readlevel.corpora import load_corpus
+from readlevel.evaluation.experiment.protocols import Folds, authors_folds
+from readlevel.models.encoder.runtime import choose_runtime
+from readlevel.training.encoder.job import Job, Part
+from readlevel.training.encoder.learner import Learner, make_learner
+from readlevel.training.encoder.levels import fit_levels, loss_named
+from readlevel.training.encoder.pretrained import load_weights
+from readlevel.training.encoder.progress import Progress
+from readlevel.training.encoder.recipes import RECIPES
+
+ENCODER = "FacebookAI/roberta-base"
+BATCH, STEPS_A_FOLD = 8, 3 * 240 // 8
+# Unpadded batches differ in length, so it takes more of them to find their mean time.
+UNPADDED_STEPS_FACTOR = 5
+
+
+class EnoughStepsError(Exception):
+    pass
+
+
+class StepTimer(Progress):
+    def __init__(self, steps: int) -> None:
+        super().__init__()
+        self.steps = steps
+        self.times: list[float] = []
+
+    def advance(self, amount: int = 1) -> None:
+        self.times.append(time.perf_counter())
+        if len(self.times) > self.steps:
+            raise EnoughStepsError
+
+
+def stock(folds: Folds, steps: int) -> float:
+    device = choose_runtime().device
+    tokenizer = AutoTokenizer.from_pretrained(ENCODER)
+    model = load_weights(AutoModelForSequenceClassification, ENCODER, num_labels=5)
+    optimiser = torch.optim.AdamW(model.to(device).train().parameters(), 3e-5, eps=1e-6)
+    order = np.random.default_rng(0).permutation(folds.splits[0].train)
+    times = []
+    for rows in order.reshape(-1, BATCH)[: steps + 1]:
+        texts = [folds.dataset.documents[row].source for row in rows]
+        inputs = tokenizer(texts, padding="max_length", truncation=True, return_tensors="pt")
+        loss = model(**inputs.to(device), labels=torch.tensor(folds.levels[rows]).to(device)).loss
+        loss.backward()
+        optimiser.step()
+        optimiser.zero_grad()
+        loss.item()
+        times.append(time.perf_counter())
+    return float(np.diff(times).mean() * STEPS_A_FOLD)
+
+
+def paper(folds: Folds, steps: int) -> float:
+    timer = StepTimer(steps * UNPADDED_STEPS_FACTOR)
+    learner = make_learner(ENCODER, RECIPES["paper"], Path())
+    with suppress(EnoughStepsError):
+        learner.fit(first_fold(folds, learner, timer))
+    return float(np.diff(timer.times).mean() * STEPS_A_FOLD)
+
+
+def default(folds: Folds, steps: int) -> float:
+    with (
+        tempfile.TemporaryDirectory() as work,
+        closing(make_learner(ENCODER, RECIPES["default"], Path(work) / "cache")) as learner,
+    ):
+        start = time.perf_counter()
+        fit_levels(learner, first_fold(folds, learner, Progress()), "ce", calibrate=True)
+        return time.perf_counter() - start
+
+
+def first_fold(folds: Folds, learner: Learner, progress: Progress) -> Job:
+    def part(rows: np.ndarray) -> Part:
+        texts = [folds.dataset.documents[row].source for row in rows]
+        return Part(learner.read(texts, progress), torch.tensor(folds.levels[rows]))
+
+    split = folds.splits[0]
+    return Job(part(split.train), part(split.validation), 5, loss_named("ce"), 0, progress)
+
+
+def measure(name: str, steps: int) -> tuple[float, float]:
+    """Seconds for a fold, and the peak memory in GB."""
+    folds = authors_folds("cambridge", load_corpus("cambridge"))
+    seconds = {"stock": stock, "paper": paper, "default": default}[name](folds, steps)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--steps", type=int, default=2, help="timed steps of the stock loop")
+    parser.add_argument("--only", choices=("paper", "default"))
+    options = parser.parse_args()
+    print(f"{choose_runtime()}, {torch.get_num_threads()} threads")
+    print("| Training | Seconds a fold | Times stock | Peak memory, GB |\n|---|---|---|---|")
+    seconds = {}
+    for name in ("stock", options.only) if options.only else ("stock", "paper", "default"):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            seconds[name], peak = pool.submit(measure, name, options.steps).result()
+        ratio = seconds["stock"] / seconds[name]
+        print(f"| {name} | {seconds[name]:,.0f} | {ratio:.1f} | {peak:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
