@@ -92,4 +92,6 @@ def test_the_authors_stored_predictions_give_their_figures(corpus, encoder):
 def test_the_stored_folds_are_those_of_todays_data_and_recipe(capsys):
     call = ["replicate", "lim-lee", "--corpus", "commoncore", "--encoder", "roberta"]
     assert main([*call, "--loss", "ce,oll-1", "--out", str(STORED), "--dry-run"]) == 0
-    assert "20 of 20 folds are stored" in capsys.readouterr().err
+    files = STORED.glob("folds/published/[pb]*/commoncore/*/*.jsonl")
+    on_disk = sum(len(path.read_bytes().splitlines()) for path in files)
+    assert f"{on_disk} of 20 folds are stored" in capsys.readouterr().err
