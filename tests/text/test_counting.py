@@ -55,6 +55,13 @@ def test_counting_case(case):
             "Kolleg:in, jede*r, Lehrer/-innen, Tipp:Nimm",
             "Kolleg:in jede*r Lehrer/-innen Tipp Nimm",
         ),
+        ("en", "A fact [3, 4] or two[5–7], [t]he range [0, 1]", "A fact or two t he range 0 1"),
+        ("en", "see bit.ly/3xYz9, docs.python.dev/3/ or node.js/deno", "see or node.js deno"),
+        (
+            "de",
+            "Lehrer(innen), Schüler/innen, außen/innen",
+            "Lehrer(innen Schüler/innen außen innen",
+        ),
         ("de", "3,5 km/h, geht’s, Ein- und Ausgang", "3,5 km h geht’s Ein und Ausgang"),
         ("zh", "我们在图书馆用iPad看书。", "我们 在 图书馆 用 iPad 看书"),
     ],
@@ -161,3 +168,16 @@ def test_located_sentences_are_the_counted_ones(text, lang):
 )
 def test_han_inside_a_link_is_no_prose(text, characters):
     assert counts(text, "zh")["characters"] == characters
+
+
+@pytest.mark.parametrize(
+    ("lang", "written", "plain"),
+    [
+        ("en", "A fact [3, 4] or two[5–7] stood.", "A fact or two stood."),
+        ("de", "Die Lehrer(innen) und Schüler/innen.", "Die Lehrerinnen und Schülerinnen."),
+    ],
+)
+def test_citations_and_gender_marks_add_no_pause_and_no_rare_word(lang, written, plain):
+    one, other = (analyse([parse(text)], get_language(lang)) for text in (written, plain))
+    assert one.zipf.tolist() == other.zipf.tolist()
+    assert not one.before_pause.any()

@@ -37,6 +37,10 @@ Smith et al. (2020) found it.| So did Lee et al.| We did not.
 He left.|She stayed.
 The file is called .gitignore and uses .NET and System.Console today.
 It is a fact.[1]| Nobody doubts it.[2][3]| We agree.
+It is a fact.[5–7]| Nobody doubts it.[3, 4]| We agree.[a]| Good.
+We met on Sat. Jan. 5 and Sun. May 6 in Apt. 4.| Then we sat.| May 7 was wet.
+It circles the Sun.| 8 planets do.
+It is 6 in. long.| come in.| sit down.
 Go to www.example.org.| It works.
 That was great! 🎉| Come again.
 The answer is "no".| Ask again.
@@ -60,6 +64,7 @@ Rom wurde 753 v. Chr. gegründet.| Cäsar starb 44 v. Chr.| Danach kam Augustus.
 „Halt!“, rief er.| „Warum?“ fragte sie.| ‚Darum.‘| Gut.
 Wir kaufen Äpfel, Birnen usw. im Laden.| Dazu Mehl, Salz etc.| Paul zahlt.
 Ich dachte … na ja, egal.| Er wohnt in der Hauptstr. 5 bei der sog. Mühle.
+Am So. 9. Mai ist Zi. 12 zu.| Das ist so.| 9 Leute kamen.
 Wir treffen J. S. Bach in der Goethestr. am Markt.
 """
 CHINESE = """

@@ -26,6 +26,8 @@ class SentenceWords:
     before_numbers: frozenset[str]
     letter_labels: frozenset[str]
     date_words: frozenset[str]
+    weekdays: frozenset[str]
+    units: frozenset[str]
     openers: frozenset[str]
     speech_verbs: frozenset[str]
     pronouns: frozenset[str]

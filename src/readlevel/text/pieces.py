@@ -16,6 +16,7 @@ _INNER_MARK = rf"""
     ['\-·_&]
   | (?<=\d)[.,:](?=\d)
   | (?:[*:]|/-)(?={_GENDER_ENDING})
+  | \((?=in(?:nen)?\)) | (?<!en)/(?=innen\b)    # Lehrer(in), Lehrer/innen, but not außen/innen
   | \.(?=[{_LOWER}])                            # e.g, Node.js
   | (?<![{_LOWER}]{{2}})\.(?=[{_UPPER}](?![{_LOWER}]))  # U.S, Ph.D, but not "left.I"
 """
@@ -24,8 +25,14 @@ _LINK = r"""
     (?i:(?:https?|ftps?|file)://|www\.|mailto:)[^"<>。、]*[^"<>。、.,;:!?')\]]
   | [\w.+\-]{1,64}@[\w\-]{1,63}(?:\.[\w\-]{1,63})+
   | (?:[a-z0-9\-]{1,63}\.){1,4}(?:com|org|net|edu|gov|io|de|ch|cn|uk|eu)\b(?:/[^"<>。、]*[\w/])?
+    # These endings are also words or file extensions, so only a path makes them an address.
+  | (?:[a-z0-9\-]{1,63}\.){1,4}(?:ai|app|at|au|be|ca|co|dev|es|fr|hk|info|it|jp|ly|me|nl|ru|tv|tw)
+    /[^"<>。、]*[\w/]
 """
-_NOTE = r"(?P<note>\[\d{1,3}\]|[\d\#*]\u20e3)"
+_CITATIONS = r"\[[1-9]\d{0,2}(?:[,–-]\d{1,3})+\]"
+_NOTE = rf"(?P<note>\[\d{{1,3}}\]|{_CITATIONS}|(?<=[.,;!?])\[[a-z]\](?!\w)|[\d\#*]\u20e3)"
+# A keycap emoji starts with a digit, which must not make the marks look like a word.
+_NOT_MARKS = re.compile(rf"{_CITATIONS}|[\d\ufdd1]")
 _CODE_OR_WORD = rf"""
     (?P<code>{CODE}+(?:'?s\b|-{_LETTER}+)?)
   | (?P<word>{_LETTER}+(?:(?:{_INNER_MARK}){_LETTER}+)*)
@@ -87,6 +94,5 @@ def cut(chunk: str) -> list[Piece]:
 
 
 def _marks(text: str, start: int, end: int) -> Piece:
-    # A keycap emoji starts with a digit, which must not make the marks look like a word.
-    marks = re.sub(r"[\d\ufdd1]", "", text[start:end])
+    marks = _NOT_MARKS.sub("", text[start:end])
     return Piece(" " * (start == 0) + marks + " " * (end == len(text)), start, end)

@@ -144,6 +144,8 @@ class _Gap:
             return bool(self.next.flags & CAPITALISED) and self.next.key not in words.date_words
         if key in words.before_numbers and self.next.key[0].isdigit():
             return False
+        if key in words.weekdays and last.flags & CAPITALISED and self._next_is_date():
+            return False
         if (
             key in words.abbreviations
             or key[-3:] in words.abbreviated_endings
@@ -191,9 +193,18 @@ class _Gap:
         is_listed = self.next.key in self.words.openers
         return bool(self.next.flags & CAPITALISED) and is_listed and not is_initial
 
+    def _next_is_date(self) -> bool:
+        """As in "Jan. 5", "May 5" and "9. Mai"."""
+        following = self.tokens[self.after + 1]
+        if self.next.key in self.words.date_words:
+            return following.form == ". " or following.key[:1].isdigit()
+        return self.next.key[0].isdigit() and following.form.startswith(".")
+
     def _last_is_whole_word(self) -> bool:
         last = self.last
         if not last.key.isalpha():
             return True
+        if last.key in self.words.units and self.tokens[self.before - 1].key[:1].isdigit():
+            return False
         least = _KNOWN_ZIPF if last.letters >= 4 else _COMMON_ZIPF
         return last.zipf >= least and bool(_VOWEL.search(last.key))

@@ -15,7 +15,7 @@ from readlevel.text.analysis import Analysis
 from readlevel.text.characters import INVISIBLE
 from readlevel.text.language import Language
 from readlevel.text.sentences import sentence_starts
-from readlevel.text.tokens import END_OF_BLOCK, MARKS, STOP, WORD, get_tokeniser
+from readlevel.text.tokens import END_OF_BLOCK, MARKS, STOP, WORD, get_tokeniser, prepared_text
 
 # A sentence's start and end in its block, and those of its words.
 _Found = tuple[int, int, list[tuple[int, int]]]
@@ -92,12 +92,13 @@ def _split(block: Block, language: Language) -> Iterator[_Found]:
     tokens = [*tokeniser.tokens(block), END_OF_BLOCK]
     spans = tokeniser.spans(block)
     stops = [index for index, token in enumerate(tokens) if token.flags & STOP]
+    text = prepared_text(block)
     start = 0
     for first, after in pairwise([0, *sentence_starts(tokens, stops, language), len(spans)]):
         end = len(block.text)
         if after < len(spans):
             last = next(i for i in range(after - 1, -1, -1) if not tokens[i].flags & MARKS)
-            end = _end_in_gap(block.text, start, spans[last][1], spans[after][0])
+            end = _end_in_gap(text, start, spans[last][1], spans[after][0])
         words = [spans[i] for i in range(first, after) if tokens[i].flags & WORD]
         if words:
             yield *_trimmed(block.text, start, end), words

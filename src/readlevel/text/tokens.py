@@ -31,7 +31,7 @@ _MARKS = {
 }  # fmt: skip
 
 _STOPS = re.compile("[.!?。]")
-_SILENT_MARKS = re.compile("[·*:_]|/-")
+_SILENT_MARKS = re.compile("[·*:_(]|/-?")
 _NOT_LETTERS = re.compile(r"[\W_]")
 _CHUNK = re.compile(r"\S+")
 _HYPHEN_AT_LINE_END = re.compile(r"[-\u00ad][ \t]*[\r\n]")
@@ -39,6 +39,7 @@ _WRAPPED_WORD = re.compile(
     r"(?<=[^\W\d][-\u00ad])[ \t]*[\r\n]\s*(?=\w)(?!(?:und|oder|bzw|and|or)\b)"
 )
 _DIGIT_GROUP = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
+_SPACED_CITATIONS = re.compile(r"\[[1-9]\d{0,2}(?:(?:,\s|[,–-])\d{1,3})+\]")
 _CODE_LETTERS = 4
 
 
@@ -146,4 +147,6 @@ def prepared_text(block: Block) -> str:
         text = _WRAPPED_WORD.sub(lambda gap: "\u2060" * len(gap[0]), text)
     if "\u00a0" in text or "\u202f" in text or "\u2009" in text:
         text = _DIGIT_GROUP.sub(",", text)
+    if "[" in text:
+        text = _SPACED_CITATIONS.sub(lambda found: "\u2060".join(found[0].split()), text)
     return text
