@@ -73,3 +73,10 @@ def test_bytes_take_a_format_and_keep_the_warning_of_a_guess():
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(UnreadableError, match=r"gone\.txt: There is no such file"):
         read_document(tmp_path / "gone.txt")
+
+
+@pytest.mark.parametrize("name", ["paper.tex", "notes.IPYNB", "film.srt"])
+def test_markup_without_a_reader_gets_a_warning(name):
+    [warning] = read_bytes(b"We ran home.", name).warnings
+    assert "read as plain text" in warning
+    assert not read_bytes(b"We ran home.", "notes.final").warnings

@@ -16,6 +16,8 @@ from readlevel.readers import parse
         ("<ruby>汉<rp>(<rt>hàn<rp>)</ruby>字", ["汉字"]),
         ("<a href=/x/>A</a><script src='x'/><p>b<script></script>", ["A", "b"]),
         ("<p hidden=until-found>A", ["A"]),
+        ("It ended<sup>2</sup> here.<sup>3, 4</sup> Yes", ["It ended here. Yes"]),
+        ("So.<sup>[<i>citation needed</i>]</sup> The 1<sup>st</sup>", ["So. The 1st"]),
     ],
 )
 def test_prose_is_what_a_browser_shows(prose, source, blocks):

@@ -24,6 +24,14 @@ def test_other_paragraph_breaks(prose, gap):
         ("1. Mix\n  1. Eggs\n  2. Milk\n2. Bake", ["Mix", "Eggs", "Milk", "Bake"]),
         ("2) Bake it.", ["Bake it."]),
         ("a) Mix\nb) Bake", ["Mix", "Bake"]),
+        ("Steps\na. Mix\nb. Bake", ["Steps", "Mix", "Bake"]),
+        ("A) Mix\n\nB) Bake", ["Mix", "Bake"]),
+        (
+            "(i) mix;\n(ii) bake;\n(iii) cool\n(iv) cut\n(v) eat",
+            ["mix;", "bake;", "cool", "cut", "eat"],
+        ),
+        ("I. Mix\n  A. Eggs\n  B. Milk\nII. Bake", ["Mix", "Eggs", "Milk", "Bake"]),
+        ("☐ milk\n☑ eggs\n➤ tea", ["milk", "eggs", "tea"]),
         ("1、打扫房间\n2、去图书馆", ["打扫房间", "去图书馆"]),
         ("计划\n（1）打扫\n（2）还书", ["计划", "打扫", "还书"]),
         ("十、打扫\n十一、还书", ["打扫", "还书"]),
@@ -37,6 +45,8 @@ def test_list_items_are_blocks_without_their_marker(prose, source, blocks):
 @pytest.mark.parametrize(
     "source",
     [
+        "A. Smith wrote it.\nA. Jones read it.",
+        "J. Smith wrote it.\nK. Jones read it.",
         "Wir treffen uns am\n14. Februar oder am\n15. Februar in Ulm.",
         "3. Oktober ist ein Feiertag.",
         "Sie lebte im\n19. Jahrhundert und er im\n20. Jahrhundert.",

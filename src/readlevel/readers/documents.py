@@ -12,6 +12,10 @@ _HTML_START = re.compile(
     r"\s*+(?:<\?xml[^>]*+>\s*+)?(?:(?><!--.*?-->)\s*+)*+<(?:!doctype\s+html|html)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
+# Files whose markup or code no reader here can tell from their prose.
+_OTHER_MARKUP = re.compile(
+    r"\.(?:adoc|asciidoc|dita|eml|ipynb|js|org|py|qmd|rmd|srt|tex|textile|toml|typ|vtt|wiki|xml|ya?ml)"
+)
 
 
 def read_document(
@@ -30,8 +34,20 @@ def read_bytes(
     with reading(name):
         refuse_large_file(len(data))
         decoded = decode(data, encoding)
-        document = parse(decoded.text, format or format_of(name, decoded.text))
-    return Document(document.source, document.blocks, (*decoded.warnings, *document.warnings))
+        format = format or format_of(name, decoded.text)
+        document = parse(decoded.text, format)
+    doubts = _doubts(name) if format == "txt" else ()
+    warnings = (*decoded.warnings, *(doubts or document.warnings))
+    return Document(document.source, document.blocks, warnings)
+
+
+def _doubts(name: str) -> tuple[str, ...]:
+    if not _OTHER_MARKUP.fullmatch(extension := PurePath(name).suffix.lower()):
+        return ()
+    return (
+        f"There is no reader for {extension} files. This one was read as plain text, so its "
+        "markup or code counts as words. Convert it to plain text, Markdown or HTML.",
+    )
 
 
 def format_of(name: str, text: str) -> str:

@@ -5,16 +5,18 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from string import ascii_lowercase, ascii_uppercase
 
 Span = tuple[int, int]
 
 _MARKER = r"""
     [ \t\xa0\u3000\ufeff]*+
     (?P<marker>
-        (?P<bullet> [•◦▪▫‣⁃●○■□◆►➢✓\uf0a7\uf0b7①-⑳] )
+        (?P<bullet> [•◦▪▫‣⁃●○■□◆►▶➢➤❖✓✔✅☐☑☒\uf0a7\uf0b7①-⑳] )
       | (?P<dash> [-–—*+·] ) (?=[ \t\xa0])
       | \(? (?P<number> [0-9]{1,3} | [a-z] ) \) (?=[ \t\xa0\u4e00-\u9fff])
       | (?P<ordinal> [0-9]{1,3} ) \. (?=[ \t\xa0\u4e00-\u9fff])
+      | \(? (?P<letter> [a-zA-Z] | [ivx]{2,5} | [IVX]{2,5} ) [.)] (?=[ \t\xa0])
       | （? (?P<chinese> [0-9０-９]{1,3} | [一二三四五六七八九十]{1,3} ) (?: ） | [、．] (?!\d) )
     )
 """
@@ -26,6 +28,13 @@ _MONTH = re.compile(
 _CLOSED = re.compile(r"[.:!?。：！？；][\"'”“’»«)」]*\s*\Z")
 _FLUSH_LINE = re.compile(r"[\n\r]\S")
 _CHINESE_NUMERALS = "一二三四五六七八九十"
+_MOST_PARAGRAPHS_AN_ITEM = 3
+_ROMAN = [
+    tens + units
+    for tens in ("", "x", "xx")
+    for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+][1:]
+_ALPHABETS = (list(ascii_lowercase), list(ascii_uppercase), _ROMAN, [n.upper() for n in _ROMAN])
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +61,11 @@ def find_list_markers(text: str, paragraph_breaks: Sequence[Span]) -> list[Span]
     found = [_candidate(match, starts) for match in matches]
     bullets = [each for each in found if each.kind == "bullet"]
     dashes = [each for each in found if each.kind == "dash"]
-    numbers = [each for each in found if each.kind not in ("bullet", "dash")]
-    items = (*bullets, *_dashed_items(text, dashes), *_numbered_items(numbers))
-    return [item.span for item in items]
+    numbers = [each for each in found if each.kind not in ("bullet", "dash", "letter")]
+    items = [*bullets, *_dashed_items(text, dashes), *_numbered_items(numbers)]
+    if any(each.kind == "letter" for each in found):
+        items += (item for labels in _ALPHABETS for item in _lettered_items(found, labels))
+    return list(dict.fromkeys(item.span for item in items))
 
 
 def _candidate(match: re.Match[str], paragraph_starts: Sequence[int]) -> _Candidate:
@@ -95,6 +106,18 @@ def _numbered_items(numbers: Sequence[_Candidate]) -> Iterator[_Candidate]:
         is_lone_item = run[0].after_pause and run[0].kind != "ordinal"
         if (len(run) > 1 or is_lone_item) and not all(each.is_date for each in run):
             yield from run
+
+
+def _lettered_items(found: Sequence[_Candidate], labels: Sequence[str]) -> Iterator[_Candidate]:
+    """Letters may be initials, so they are a list only in a run from the first of `labels`."""
+    runs: list[list[_Candidate]] = []
+    for each in found:
+        if each.label == labels[0]:
+            runs.append([each])
+        elif runs and len(run := runs[-1]) < len(labels) and each.label == labels[len(run)]:
+            is_next = each.paragraph - run[-1].paragraph <= _MOST_PARAGRAPHS_AN_ITEM
+            run += [each] if is_next and _continues(run[-1], each) else []
+    return (item for run in runs if len(run) > 1 for item in run)
 
 
 def _counting_runs(numbers: Sequence[_Candidate]) -> list[list[_Candidate]]:

@@ -1,5 +1,6 @@
 """Parsing an outline, and reading the prose off its tree."""
 
+import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -10,13 +11,16 @@ from readlevel.readers.html.outline import Outline
 from readlevel.readers.pieces import BlockBuilder
 
 _TEXT = "-text"
+# Raised, these are a footnote mark or an exponent, and no part of the word before them.
+_RAISED_MARK = re.compile(r"[\d,*†‡–−-][\d\s,*†‡–−-]*|\[[^\[\]]*\]")
+_MOST_TEXTS_IN_A_MARK = 12
 
 
 def read_outline(outline: Outline) -> list[Block]:  # noqa: C901 (one branch for each kind of node)
     builder = BlockBuilder()
     code_depth = 0
     after_line_break = False
-    for tag, numbers, step in _walk(LexborHTMLParser(outline.markup).body):
+    for tag, numbers, step in _walk(outline):
         if tag == _TEXT:
             for number in numbers.split(",")[:-1]:
                 text = outline.texts[int(number)]
@@ -40,17 +44,17 @@ def read_outline(outline: Outline) -> list[Block]:  # noqa: C901 (one branch for
     return builder.finish()
 
 
-def _walk(body: LexborNode | None) -> Iterator[tuple[str, str, int]]:
+def _walk(outline: Outline) -> Iterator[tuple[str, str, int]]:
     """Each node's tag and text, with 1 on entering it, -1 on leaving, or 0 if it is not entered."""
     parents: list[LexborNode] = []
-    node = body
+    node = LexborHTMLParser(outline.markup).body
     while node is not None or parents:
         if node is None:
             node = parents.pop()
             yield node.tag or "", "", -1
         elif node.tag == _TEXT:
             yield _TEXT, node.text_content or "", 0
-        elif node.first_child is None or _is_not_prose(node, parents):
+        elif node.first_child is None or _is_not_prose(node, parents, outline):
             yield node.tag or "", "", 0
         else:
             yield node.tag or "", "", 1
@@ -60,6 +64,20 @@ def _walk(body: LexborNode | None) -> Iterator[tuple[str, str, int]]:
         node = node.next
 
 
-def _is_not_prose(node: LexborNode, parents: list[LexborNode]) -> bool:
-    is_footnote_mark = node.tag == "a" and parents[-1].tag == "sup"
-    return node.tag in NOT_PROSE or "hidden" in node.attrs or is_footnote_mark
+def _is_not_prose(node: LexborNode, parents: list[LexborNode], outline: Outline) -> bool:
+    tag = node.tag
+    if tag in NOT_PROSE or "hidden" in node.attrs:
+        return True
+    if tag == "sup":
+        return _is_raised_mark(node, outline)
+    return tag == "a" and parents[-1].tag == "sup"
+
+
+def _is_raised_mark(node: LexborNode, outline: Outline) -> bool:
+    *numbers, rest = node.text().split(",", _MOST_TEXTS_IN_A_MARK)
+    shown = ""
+    for text in (outline.texts[int(number)] for number in numbers):
+        if isinstance(text, tuple):
+            return False
+        shown += "".join(piece.text for piece in text)
+    return not rest and bool(_RAISED_MARK.fullmatch(shown))

@@ -12,18 +12,23 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from readlevel.core.errors import TooLargeError
+from readlevel.readers.markdown.mdx import mdx_code
 
 # A quote is one level, and a list two.
 MAX_DEPTH = 100
 
 # Lines that start with a letter, up to a blank line, and with no definition below them.
-_PLAIN_PARAGRAPH = re.compile(r"""(?:(?!import )(?:[^\W\d_]|["'“„(]).*+\n)++(?=\n|\Z)(?!\s*[:~])""")
+_PLAIN_PARAGRAPH = re.compile(
+    r"""(?:(?!import |export )(?:[^\W\d_]|["'“„]|\((?![\w.:/-]++\)=)).*+\n)++(?=\n|\Z)(?!\s*[:~])"""
+)
 _MARKER_LINE = re.compile(
     r"""
       :{3,}+ \s*+ (?: \{[^{}]*+\} | [\w.-]++ )? \s*+ \[? (?P<title> [^\[\]{}]*+ ) \]? (?:\{.*)?
     | \[\[?_?(?:TOC|toc)_?\]\]?
     | import\ (?: [^'"]*\ from\ )? ['"][^'"]++['"];?
     | --8<--.*
+    | \([\w.:/-]++\)=                 # a target in MyST
+    | \*\[[^\[\]]++\]:.*               # the meaning of an abbreviation
     """,
     re.VERBOSE,
 )
@@ -73,6 +78,7 @@ def _parser() -> MarkdownIt:
     rules.after("fence", "marker_line", _marker_line, ends_paragraph)
     rules.after("fence", "indenting_marker", _indenting_marker, ends_paragraph)
     rules.after("fence", "region", _region, ends_paragraph)
+    rules.before("html_block", "mdx", mdx_code)
     return parser
 
 
