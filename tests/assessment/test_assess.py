@@ -212,3 +212,8 @@ def test_scoring_imports_nothing_heavy():
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert json.loads(done.stdout)[0]["status"] == "ok"
+
+
+def test_an_empty_cell_among_the_known_words_is_named():
+    with pytest.raises(UsageError, match="known_words holds nan"):
+        assess(EASY, known_words=["aquifer", float("nan")])

@@ -195,3 +195,20 @@ def test_a_failed_run_leaves_the_old_results(command, files, monkeypatch, path, 
     assert command("score", path, "--out", "old.json").status in (2, 130)
     assert Path("old.json").read_text() == "good"
     assert sorted(path.name for path in Path().iterdir()) == ["easy.txt", "hard.md", "old.json"]
+
+
+def test_a_json_list_or_object_is_not_scored_as_text(command, files):
+    texts = [["We ran home."], {"en": "We ran home."}, True, "[We ran home.]"]
+    files({"rows.jsonl": "\n".join(json.dumps({"text": text}) for text in texts)})
+    reports = json.loads(command("score", "rows.jsonl", "--format", "json").out)
+    assert [report["status"] for report in reports] == ["unreadable"] * 3 + ["ok"]
+    assert "is a list" in reports[0]["message"]
+
+
+@pytest.mark.parametrize("call", [("score",), ("compare", "a.txt"), ("check", "--max", "B2")])
+@pytest.mark.parametrize(("path", "cause"), [("", "empty"), ("https://example.org/a", "Save")])
+def test_an_empty_path_or_an_address_is_refused(command, files, call, path, cause):
+    files({"a.txt": "We ran home."})
+    run = command(*call, path)
+    assert (run.status, run.out) == (2, "")
+    assert cause in run.err

@@ -52,6 +52,9 @@ def _assessor(
 ) -> Assessor:
     if isinstance(known_words, str):
         raise UsageError("known_words takes a list of words or terms, not one string.")
+    known_words = list(known_words)
+    if strays := [term for term in known_words if not isinstance(term, str)]:
+        raise UsageError(f"known_words holds {strays[0]!r}. Give each term as a string.")
     choice = all_sentences if sentences else None
     return Assessor(lang, model, sentences=choice, known_words=known_words)
 

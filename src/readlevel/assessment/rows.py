@@ -21,6 +21,6 @@ def _item(row: Row, text_column: str, id_column: str | None) -> Item:
         return Item(UnreadableError(row.error), row.where)
     row_id = row.cells[id_column] if id_column else None
     try:
-        return Item(parse(row.cells[text_column]), row.where, row_id)
+        return Item(parse(row.text(text_column)), row.where, row_id)
     except TextError as error:
         return Item(error, row.where, row_id)

@@ -9,7 +9,7 @@ from readlevel.assessment.report import Report
 from readlevel.assessment.scoring import all_sentences
 from readlevel.cli.inputs import STANDARD_INPUT, Source
 from readlevel.cli.messages import warn
-from readlevel.cli.options import add_reading_options, read_glossaries
+from readlevel.cli.options import add_reading_options, input_path, read_glossaries
 from readlevel.cli.output import open_output
 from readlevel.core.errors import UsageError
 from readlevel.readers.formats import FORMAT_OF_EXTENSION
@@ -17,8 +17,10 @@ from readlevel.render.json import to_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", metavar="OLD", help="a file, or - for standard input")
-    parser.add_argument("new", metavar="NEW", help="its rewrite")
+    parser.add_argument(
+        "old", metavar="OLD", type=input_path, help="a file, or - for standard input"
+    )
+    parser.add_argument("new", metavar="NEW", type=input_path, help="its rewrite")
     add_reading_options(parser)
     parser.add_argument("--format", choices=("text", "json"), default="text")
 

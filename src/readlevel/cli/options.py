@@ -31,6 +31,15 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def input_path(argument: str) -> str:
+    # An unset shell variable gives an empty path, which would stand for the current folder.
+    if not argument:
+        raise argparse.ArgumentTypeError("the path is empty. Name a file or a folder.")
+    if argument.lower().startswith(("http://", "https://")):
+        raise argparse.ArgumentTypeError("readlevel opens no web address. Save the page as a file.")
+    return argument
+
+
 def read_glossaries(paths: Iterable[Path]) -> list[str]:
     terms = []
     for path in paths:

@@ -12,7 +12,7 @@ from readlevel.assessment.scoring import all_sentences
 from readlevel.cli.inputs import Reader, Source, find_sources
 from readlevel.cli.main import FAILED
 from readlevel.cli.messages import say
-from readlevel.cli.options import add_reading_options, read_glossaries
+from readlevel.cli.options import add_reading_options, input_path, read_glossaries
 from readlevel.cli.output import open_output, refuse_overwriting
 from readlevel.cli.progress import with_progress
 from readlevel.cli.tally import Tally
@@ -36,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "paths",
         nargs="+",
+        type=input_path,
         metavar="PATH",
         help="a file, a folder, a table, or - for standard input",
     )

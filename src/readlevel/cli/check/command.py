@@ -13,14 +13,14 @@ from readlevel.cli.check.pages import Page, find_pages
 from readlevel.cli.check.results import Results
 from readlevel.cli.check.settings import OWN_FILE, Rules, Settings, find_settings
 from readlevel.cli.messages import warn
-from readlevel.cli.options import add_reading_options, read_glossaries
+from readlevel.cli.options import add_reading_options, input_path, read_glossaries
 from readlevel.core.errors import UsageError
 from readlevel.render.wording import listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="*", type=Path, metavar="PATH", help="a page or a folder (default: as set)")
+    add("paths", nargs="*", type=_path, metavar="PATH", help="a page or a folder (default: as set)")
     add("--max", metavar="LEVEL", help="the highest level allowed, such as B2")
     add("--scale", metavar="NAME", help="the limit's scale, if it fits several")
     add("--base", metavar="REV", help="report only what got harder since the merge base with REV")
@@ -51,6 +51,10 @@ def run(options: argparse.Namespace) -> int:
             results.add(page, outcome)
     results.write(options.format)
     return results.conclude()
+
+
+def _path(argument: str) -> Path:
+    return Path(input_path(argument))
 
 
 def _settings(options: argparse.Namespace) -> Settings:

@@ -11,7 +11,7 @@ from readlevel.core.errors import DataError, UnreadableError
 from readlevel.readers.decoding import Encoding
 from readlevel.readers.files import File, refuse_large_file
 from readlevel.readers.tables.lines import BAD_BYTE, BAD_BYTE_ERROR, encoding_of, read_lines
-from readlevel.readers.tables.table import TEXT_COLUMN, Row, Table, fold
+from readlevel.readers.tables.table import TEXT_COLUMN, JsonValue, Row, Table, fold
 
 # A line's or an item's number, with its cells or else the reason why it has none.
 Entry = tuple[int, dict[str, str] | str]
@@ -120,7 +120,8 @@ def _to_string(value: object) -> str:
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     text = text.rstrip("\0")
     # Half an emoji, left by a cut in the wrong place, could not be written out again.
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    text = text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return JsonValue(text) if isinstance(value, list | dict | bool) else text
 
 
 def _find_columns(file: File, entries: Iterable[Entry]) -> tuple[str, ...]:

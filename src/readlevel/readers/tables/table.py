@@ -3,11 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from readlevel.core.errors import DataError
+from readlevel.core.errors import DataError, UnreadableError
 from readlevel.readers.files import reading
 
 TEXT_COLUMN = "text"
 ID_COLUMN = "id"
+
+
+class JsonValue(str):
+    """A cell that held a list, an object or a truth value, written as JSON."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,13 @@ class Row:
     @classmethod
     def broken(cls, where: str, columns: tuple[str, ...], error: str) -> "Row":
         return cls(where, dict.fromkeys(columns, ""), error)
+
+    def text(self, column: str) -> str:
+        """The cell, if it can be a text to read."""
+        if isinstance(cell := self.cells[column], JsonValue):
+            kind = {"[": "a list", "{": "an object"}.get(cell[0], cell)
+            raise UnreadableError(f"The value of {column!r} is {kind}. Give the text as a string.")
+        return cell
 
 
 @dataclass(frozen=True, slots=True)
