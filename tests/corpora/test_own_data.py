@@ -262,3 +262,16 @@ def test_importing_loads_nothing_heavy():
     heavy = {"urllib.request", "http.client", "openpyxl", "platformdirs"}
     code = f"import sys, readlevel.corpora; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+@pytest.mark.parametrize("last", [("Total", 7.5, 8), ("Mittelwert:", "2,5", 3)])
+def test_a_row_of_totals_is_refused(table, last):
+    path = table(("text", "label", "guess"), ("A", 1.5, 2), ("B", 2.5, 2), ("C", 3.5, 4), last)
+    with pytest.raises(DataError, match=r"data\.csv:5: the row .* sums up"):
+        read_predictions(path, predicted_column="guess")
+    with pytest.raises(DataError, match="sums up"):
+        load_dataset(path)
+
+
+def test_the_word_total_may_be_a_text(table):
+    assert len(load_dataset(table(("text", "label"), ("cat", 1), ("dog", 1), ("total", 3)))) == 3

@@ -39,7 +39,7 @@ def in_one_language(dataset: Dataset, lang: str | None = None) -> tuple[Dataset,
         warnings.append(f"Left out, for having no {language.name} word: {_places(wordless)}.")
     if mixed and dataset.language != language.code:
         warnings.append(
-            f"Read as {language.name}, but partly in another language: {_places(mixed)}."
+            f"Read as {language.name}, but wholly or partly in another language: {_places(mixed)}."
         )
     return replace(dataset, examples=kept, language=language.code, warnings=warnings), language
 

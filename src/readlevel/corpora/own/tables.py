@@ -10,6 +10,7 @@ from readlevel.corpora.own.entries import Entry, require_prose
 from readlevel.corpora.own.labels import Task, read_labels
 from readlevel.corpora.own.problems import refuse
 from readlevel.corpora.own.spelling import Label
+from readlevel.corpora.own.totals import refuse_totals
 from readlevel.readers import Row, Table, parse, read_table
 
 
@@ -37,7 +38,7 @@ def table_entries(
             Label(row.cells[labels], row.where),
             row.cells[groups].strip() if groups else "",
         )
-        for row in _sound_rows(table, path)
+        for row in _sound_rows(table, path, labels)
     ]
     require_prose(entries, "Fill in the text, or delete the row.")
     return entries, list(table.warnings)
@@ -64,7 +65,7 @@ def read_predictions(
         )
     labels = [
         Label(row.cells[column], f"{row.where}, column {column!r}")
-        for row in _sound_rows(table, path)
+        for row in _sound_rows(table, path, gold)
         for column in (gold, predicted)
     ]
     # An error from 2 to 5 is three levels, whether or not some row has a 3 or a 4.
@@ -81,14 +82,15 @@ def _column(table: Table, name: str, option: str) -> str:
 
 def _document(row: Row, column: str) -> Document:
     try:
-        return parse(row.cells[column])
+        return parse(row.text(column))
     except TextError as error:
         raise DataError(f"{row.where}: {error}") from error
 
 
-def _sound_rows(table: Table, path: Path) -> list[Row]:
+def _sound_rows(table: Table, path: Path, label_column: str) -> list[Row]:
     rows = list(table.rows())
     refuse([f"{row.where}: {row.error}" for row in rows if row.error])
     if not rows:
         raise DataError(f"{path} has no rows below its header. Add a row for each text.")
+    refuse_totals(rows, label_column)
     return rows
