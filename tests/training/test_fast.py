@@ -85,3 +85,14 @@ def test_training_and_scoring_see_the_same_features(graded_dataset):
     )
     scored = model.predict(analyse(dataset.documents, ENGLISH))
     assert scored.difficulty == pytest.approx(expected.difficulty, abs=1e-3)
+
+
+def test_a_model_that_learnt_nothing_says_so(graded_dataset):
+    dataset = graded_dataset(30)
+    # Each label goes to texts of every level alike.
+    by_level = sorted(dataset.examples, key=lambda example: example.value)
+    unrelated = [replace(example, value=1.0 + row % 2) for row, example in enumerate(by_level)]
+    trained = train_fast(replace(dataset, examples=unrelated), ENGLISH, name="noise")
+    assert any("than chance" in warning for warning in trained.warnings)
+    assert "than chance" in trained.card
+    assert not train_fast(dataset, ENGLISH, name="graded").warnings

@@ -18,6 +18,7 @@ _SHORT_FROM_TEXTS = HeadRecipe(8, dense_penalty=10)
 # A longer text's n-gram features are means over more words, so each is smaller and less noisy.
 _FREEDOM_PER_WORD = 0.25
 _MOST_FREEDOM = 200.0
+_CHANCE_STANDARD_ERRORS = 2
 
 
 def own_trainer(
@@ -51,6 +52,12 @@ def train_fast(
         warnings.append(
             "Higher labels go with easier text in this data, so `label` falls as `difficulty` "
             "rises. If the levels are in the wrong order, give --levels from easiest to hardest."
+        )
+    # A correlation by chance alone has a standard error of about 1/√n.
+    if not held_out.figures()["spearman"] > _CHANCE_STANDARD_ERRORS / np.sqrt(len(dataset)):
+        warnings.append(
+            "On held-out texts, the model is not clearly better than chance at ordering the "
+            "labels. Do not rely on it: check the label and group columns, or add texts."
         )
     card = write_card(model, SUMMARY, protocol(trainer.folds), [held_out], limits + warnings)
     return Trained(model, card, held_out, warnings)
