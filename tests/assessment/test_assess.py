@@ -217,3 +217,8 @@ def test_scoring_imports_nothing_heavy():
 def test_an_empty_cell_among_the_known_words_is_named():
     with pytest.raises(UsageError, match="known_words holds nan"):
         assess(EASY, known_words=["aquifer", float("nan")])
+
+
+def test_what_is_no_model_is_refused():
+    with pytest.raises(readlevel.ReadlevelError, match="is no model"):
+        readlevel.assess("We ran home.", model=3)

@@ -80,3 +80,8 @@ def test_rows_without_a_word_are_left_out_aloud(graded_rows, write_csv, evaluate
     result, warnings = evaluate(write_csv([*graded_rows(6), ("12 34", 1)]), "--model", "en-fast")
     assert result["n"] == 6
     assert "Left out" in warnings
+
+
+def test_a_doubt_about_the_table_is_passed_on(write_csv, evaluate):
+    data = write_csv([(1, 1, 2), (2, 2, 1)], ["label", "guess", "guess"])
+    assert "guess" in evaluate(data, "--predicted-column", "guess")[1]

@@ -244,7 +244,7 @@ def test_data_of_no_known_kind_is_refused(folder):
     ],
 )
 def test_predictions_share_a_scale_with_the_gold_labels(table, rows, labels, gold, predicted):
-    scale, *values = read_predictions(table(("label", "guess"), *rows), predicted_column="guess")
+    scale, *values, _ = read_predictions(table(("label", "guess"), *rows), predicted_column="guess")
     assert (scale.labels, values) == (labels, [gold, predicted])
 
 
@@ -275,3 +275,8 @@ def test_a_row_of_totals_is_refused(table, last):
 
 def test_the_word_total_may_be_a_text(table):
     assert len(load_dataset(table(("text", "label"), ("cat", 1), ("dog", 1), ("total", 3)))) == 3
+
+
+def test_the_labels_cannot_be_the_groups(write_csv):
+    with pytest.raises(UsageError, match="grouping by the labels"):
+        load_dataset(write_csv([("We ran.", 1), ("We sat.", 2)]), group_column="label")

@@ -159,3 +159,7 @@ def test_the_editors_report_is_the_one_that_score_writes(client, tmp_path, monke
     assert main(["score", "bees.txt", "--format", "html", "--out", "report.html"]) == 0
     saved = client.post("/editor/report", json={"text": text, "source": "bees.txt"})
     assert saved.text == (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_monitor_may_check_health_with_head(client):
+    assert client.head("/healthz").status_code == 200

@@ -59,6 +59,8 @@ class Assessor:
         known_words: Iterable[str] = (),
     ) -> None:
         self._language = None if lang is None else get_language(lang)
+        if not (model is None or isinstance(model, str | os.PathLike) or hasattr(model, "predict")):
+            raise UsageError(f"{model!r} is no model. Give a name, a folder or the result of load.")
         self._model = load(model) if isinstance(model, str | os.PathLike) else model
         self._sentences = sentences
         self._known_words = frozenset(known_words)

@@ -56,7 +56,7 @@ def _of_model(options: argparse.Namespace) -> Evaluation:
 def _of_column(options: argparse.Namespace) -> Evaluation:
     if options.scale:
         raise UsageError("--scale names a scale of --model. Give the order with --levels instead.")
-    scale, gold, predicted = read_predictions(
+    scale, gold, predicted, warnings = read_predictions(
         options.data,
         predicted_column=options.predicted_column,
         label_column=options.label_column,
@@ -64,6 +64,8 @@ def _of_column(options: argparse.Namespace) -> Evaluation:
         task=options.task,
         encoding=options.encoding,
     )
+    for warning in warnings:
+        warn(warning)
     return evaluate_predictions(scale, np.array(gold), np.array(predicted))
 
 

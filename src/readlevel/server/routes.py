@@ -72,6 +72,7 @@ async def models(request: Request) -> Models:
     return Models(models=request.app.state.model_entries)
 
 
+@pages.head("/healthz")
 @api.get("/healthz", summary="Check that the models are ready", operation_id="health")
 async def health() -> Health:
     return Health(status="ok")

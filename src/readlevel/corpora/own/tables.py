@@ -32,6 +32,11 @@ def table_entries(
             f"{path}: the column {texts!r} cannot hold both the texts and the labels. "
             "Name one with --text-column and the other with --label-column."
         )
+    if groups == labels:
+        raise UsageError(
+            f"{path}: grouping by the labels would keep each level out of its own training. "
+            "Name a column such as the article or the book with --group-column, or leave it out."
+        )
     entries = [
         Entry(
             _document(row, texts),
@@ -52,8 +57,8 @@ def read_predictions(
     levels: Sequence[str] | None = None,
     task: Task | None = None,
     encoding: str | None = None,
-) -> tuple[Scale, list[float], list[float]]:
-    """The scale of a table's gold labels and predictions together, and the values of each."""
+) -> tuple[Scale, list[float], list[float], list[str]]:
+    """The scale of gold labels and predictions together, the values of each, and any warnings."""
     path = Path(path)
     table = read_table(path, encoding=encoding)
     gold = _column(table, label_column or "label", "--label-column")
@@ -70,7 +75,7 @@ def read_predictions(
     ]
     # An error from 2 to 5 is three levels, whether or not some row has a 3 or a 4.
     scale, values = read_labels(labels, levels=levels, task=task, keep_gaps=True)
-    return scale, values[::2], values[1::2]
+    return scale, values[::2], values[1::2], list(table.warnings)
 
 
 def _column(table: Table, name: str, option: str) -> str:
