@@ -220,5 +220,5 @@ def test_an_empty_cell_among_the_known_words_is_named():
 
 
 def test_what_is_no_model_is_refused():
-    with pytest.raises(readlevel.ReadlevelError, match="is no model"):
-        readlevel.assess("We ran home.", model=3)
+    with pytest.raises(ReadlevelError, match="is no model"):
+        assess("We ran home.", model=3)
