@@ -90,10 +90,10 @@ def build() -> str:
         tables = (to_markdown(table_of(each, lim_lee.reference)) for each in of(recipe))
         return "\n\n".join(tables) or "Not run."
 
-    missing: dict[str, list[str]] = {}
+    missing: dict[str, list[int]] = {}
     for cell in unfinished:
         where = f"{cell.corpus}, {cell.protocol} protocol, {cell.recipe} recipe, {cell.encoder}"
-        missing.setdefault(where, []).append(f"`{cell.loss}` ({len(stored[cell])} of 5 folds)")
+        missing.setdefault(where, []).append(len(stored[cell]))
     run = sum(len(each.losses) for each in of("paper"))
     cells = sum(not cell.is_baseline for cell in GRID.cells())
     return Template((HERE / "page.md").read_text("utf-8")).substitute(
@@ -104,7 +104,10 @@ def build() -> str:
         cells_run=run,
         cells=cells,
         cells_not_run=cells - run,
-        unfinished="".join(f"\n- Unfinished: {k}: {', '.join(v)}." for k, v in missing.items()),
+        unfinished="".join(
+            f"\n- Unfinished: {where}. It lacks {GRID.folds * len(done) - sum(done)} folds."
+            for where, done in missing.items()
+        ),
     )
 
 
