@@ -29,8 +29,8 @@ assert len(score(texts)) == len(texts)
 print(time.perf_counter() - start)
 """
 SETUPS = {
-    "readlevel": "import readlevel\nscore = lambda texts: list(readlevel.assess_many(texts))",
-    "textstat": "import textstat\nscore = lambda texts: [*map(textstat.flesch_kincaid_grade, texts)]",
+    "readlevel": "import readlevel\nscore = lambda each: [*readlevel.assess_many(each)]",
+    "textstat": "import textstat\nscore = lambda each: [*map(textstat.flesch_kincaid_grade, each)]",
 }
 FIRST_RESULT = (
     "import sys, textstat; print(textstat.flesch_kincaid_grade(open(sys.argv[1]).read()))"
