@@ -22,7 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for flag, meaning in filters.items():
         study.add_argument(flag, metavar="A,B", type=_listed, action="extend", help=meaning)
     study.add_argument(
-        "--recipe", choices=("paper", "default", "frozen"), default="paper", help="default: paper"
+        "--recipe",
+        choices=("paper", "default", "frozen", "frozen-512"),
+        default="paper",
+        help="default: paper",
     )
     study.add_argument(
         "--protocol",

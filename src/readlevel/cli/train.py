@@ -51,8 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     encoder.add_argument(
         "--recipe",
-        choices=("default", "frozen", "paper"),
-        help="frozen trains only the head; paper is that of Lim & Lee (2024)",
+        choices=("default", "frozen", "frozen-512", "paper"),
+        help="frozen trains only the head, and frozen-512 on the first 512 tokens; "
+        "paper is that of Lim & Lee (2024)",
     )
 
 

@@ -72,8 +72,9 @@ def test_the_same_seed_gives_the_same_files(train, tiny, tmp_path):
     assert saved[0] == saved[1]
 
 
-def test_a_report_says_when_the_paper_recipe_cut_the_text(train, tiny, tmp_path):
-    assert train("--encoder", tiny(), "--recipe", "paper") == 0
+@pytest.mark.parametrize("recipe", ["paper", "frozen-512"])
+def test_a_report_says_when_the_recipe_cut_the_text(train, tiny, tmp_path, recipe):
+    assert train("--encoder", tiny(), "--recipe", recipe) == 0
     short, long = (
         " ".join(readlevel.assess("The dog ran home. " * n, model=tmp_path / "model").warnings)
         for n in (10, 100)

@@ -21,14 +21,15 @@ from readlevel.training.encoder.loop import fine_tune
 from readlevel.training.encoder.presets import Preset
 from readlevel.training.encoder.pretrained import load_splitter, load_weights
 from readlevel.training.encoder.progress import Progress
-from readlevel.training.encoder.recipes import PooledRecipe
+from readlevel.training.encoder.recipes import FirstWindowRecipe, PooledRecipe
 from readlevel.training.encoder.seeding import seeded
 
 
 class PooledLearner:
     def __init__(self, preset: Preset, recipe: PooledRecipe, runtime: Runtime, cache: Path) -> None:
         self._preset, self._recipe, self.runtime = preset, recipe, runtime
-        splitter = load_splitter(preset.source, recipe.window, whole=True)
+        whole = not isinstance(recipe, FirstWindowRecipe)
+        splitter = load_splitter(preset.source, recipe.window, whole=whole)
         # Weights that the checkpoint lacks, such as an unused pooler, are drawn at random.
         with seeded(runtime.device, 0):
             model = load_weights(AutoModel, preset.source)

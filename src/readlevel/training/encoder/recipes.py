@@ -58,6 +58,11 @@ class PooledRecipe:
     schedule: Schedule | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class FirstWindowRecipe(PooledRecipe):
+    """The same on the first window alone, which is far cheaper where texts are long."""
+
+
 Recipe = StockRecipe | PooledRecipe
 
 RECIPES: Mapping[str, Recipe] = {
@@ -79,6 +84,7 @@ RECIPES: Mapping[str, Recipe] = {
         ),
     ),
     "frozen": PooledRecipe(window=256, frozen_share=0.5, head=HeadSchedule()),
+    "frozen-512": FirstWindowRecipe(window=512, frozen_share=0.5, head=HeadSchedule()),
     "paper": StockRecipe(
         window=512,
         schedule=Schedule(
