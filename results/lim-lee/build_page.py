@@ -24,7 +24,7 @@ PLANNED = [
     ("published", "default", "cambridge", ["roberta"], ["ce", "oll-1", "soft-3"]),
     *(("published", "frozen", name, ["bert", "roberta", "bart"], LOSSES) for name in CORPORA[:3]),
     ("clean", "frozen", "onestop", ["bert", "roberta", "bart"], LOSSES),
-    ("published", "frozen", "cmer", ["bert-chinese"], LOSSES),
+    ("published", "frozen-512", "cmer", ["bert-chinese"], LOSSES),
 ]
 
 
@@ -56,7 +56,8 @@ def wide_table(comparisons: Sequence[Comparison]) -> str:
 def frozen_section(comparisons: Sequence[Comparison]) -> str:
     groups: dict[str, list[Comparison]] = {}
     for each in comparisons:
-        groups.setdefault(f"{each.corpus}, {each.protocol} protocol", []).append(each)
+        cut = ", first 512 tokens" * (each.recipe == "frozen-512")
+        groups.setdefault(f"{each.corpus}, {each.protocol} protocol{cut}", []).append(each)
     return "\n\n".join(f"### {title}\n\n{wide_table(group)}" for title, group in groups.items())
 
 
@@ -84,7 +85,7 @@ def build() -> str:
     comparisons, unfinished = compare(stored, GRID.folds)
 
     def of(recipe: str) -> list[Comparison]:
-        return [each for each in comparisons if each.recipe == recipe]
+        return [each for each in comparisons if each.recipe.startswith(recipe)]
 
     def plain_table(recipe: str) -> str:
         tables = (to_markdown(table_of(each, lim_lee.reference)) for each in of(recipe))
