@@ -24,3 +24,8 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     """The indices start, start + 1, … of every run, end to end."""
     bounds = bounds_of(sizes)
     return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+
+
+def nearest_levels(values: Floats) -> Floats:
+    """A value halfway between two levels goes to the higher one."""
+    return np.floor(values + 0.5)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from readlevel.core.arrays import Floats, Ints
+from readlevel.core.arrays import Floats, Ints, nearest_levels
 from readlevel.core.dataset import Dataset
 from readlevel.core.document import Document
 from readlevel.core.errors import DataError
@@ -89,7 +89,7 @@ def _on_scale(
     scale: Scale, gold: Floats, predicted: Floats, groups: Sequence[Hashable], further: Measure
 ) -> Evaluation:
     if not scale.is_numeric:
-        gold, predicted = np.floor(gold + 0.5), np.floor(predicted + 0.5)
+        gold, predicted = nearest_levels(gold), nearest_levels(predicted)
     measure = score_metrics if scale.is_numeric else level_metrics
     figures = _with_intervals(
         lambda rows: measure(gold[rows], predicted[rows]) | further(rows), groups

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from readlevel.core.arrays import Floats
+from readlevel.core.arrays import Floats, nearest_levels
 from readlevel.core.scale import Scale
 from readlevel.text.analysis import Analysis
 
@@ -40,7 +40,7 @@ class Estimates:
     @property
     def positions(self) -> Floats:
         """The nearest whole level of each value."""
-        return np.floor(self.values + 0.5)
+        return nearest_levels(self.values)
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,7 @@ from readlevel.training.ordinal import Task, fit_ordinal
 
 COVERAGE = 0.8
 
-_IDENTITY = Curve((0.0, 1.0), (0.0, 1.0))
+IDENTITY = Curve((0.0, 1.0), (0.0, 1.0))
 # Rows two deviations from the mean get difficulties of 12 and 88.
 _WIDTH_IN_DEVIATIONS = 2.0
 _ROWS_PER_SEGMENT = 150
@@ -59,7 +59,7 @@ def fit_calibration(corpora: Sequence[Scored], linked: Sequence[Scored]) -> Cali
     for scored in linked:
         by_scale.setdefault(scored.scale, {})[scored.unit] = scored
     both = next((units for units in by_scale.values() if len(units) == 2), None)
-    sentence_curve = _sentence_curve(both["sentence"], both["text"]) if both else _IDENTITY
+    sentence_curve = _sentence_curve(both["sentence"], both["text"]) if both else IDENTITY
 
     latent = np.concatenate([to_latent(c.scores, c.single, sentence_curve) for c in corpora])
     # By words, so that a corpus of many single sentences does not outweigh the texts.

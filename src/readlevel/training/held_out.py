@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from readlevel.core.arrays import Floats, Ints
+from readlevel.core.arrays import Floats, Ints, nearest_levels
 from readlevel.core.dataset import Dataset
 from readlevel.metrics import pearson, spearman
 from readlevel.metrics.baselines import trivial_answer
@@ -64,10 +64,6 @@ class HeldOut:
         if self.dataset.scale.is_numeric:
             errors = np.abs(predicted - self.gold)
             return {"mae": float(errors.mean()), "rmse": float(np.sqrt(np.mean(errors**2)))}
-        errors = np.abs(_nearest_level(predicted) - self.gold)
+        errors = np.abs(nearest_levels(predicted) - self.gold)
         # Where two raters are a level apart, either one's level is right.
         return {"mae": float(errors.mean()), "accuracy": float(np.mean(errors <= 0.5))}
-
-
-def _nearest_level(values: Floats) -> Floats:
-    return np.floor(values + 0.5)

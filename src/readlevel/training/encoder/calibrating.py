@@ -3,7 +3,7 @@
 import numpy as np
 
 from readlevel.models.calibration import Calibration, Curve, ScaleLink
-from readlevel.training.calibrating import Scored, fit_spread
+from readlevel.training.calibrating import IDENTITY, Scored, fit_spread
 
 _LATENTS = np.linspace(-8, 8, 65)
 # The middle of the scale gets a difficulty of 50, and its quarters get 32 and 68.
@@ -19,5 +19,4 @@ def calibrate_levels(validation: Scored) -> Calibration:
     expected = scale.low + (scale.high - scale.low) / (1 + np.exp(-_LATENTS))
     curve = Curve(tuple(_LATENTS.tolist()), tuple(expected.tolist()))
     spread = fit_spread(validation, curve(validation.scores))
-    unchanged = Curve((0.0, 1.0), (0.0, 1.0))
-    return Calibration(0.0, _WIDTH, unchanged, (ScaleLink(scale, curve, spread, spread),))
+    return Calibration(0.0, _WIDTH, IDENTITY, (ScaleLink(scale, curve, spread, spread),))
