@@ -12,9 +12,9 @@ import numpy as np
 
 from readlevel.core.arrays import Floats, Ints
 from readlevel.core.errors import ModelError
-from readlevel.core.scale import Scale
 from readlevel.measures.ngrams import BUCKETS, ngram_features, row_shares, weigh_ngrams
 from readlevel.measures.surface import LONGEST_SENTENCE, surface_features
+from readlevel.models.calibrated import CalibratedModel
 from readlevel.models.calibration import Calibration
 from readlevel.models.contract import ModelInfo, Prediction
 from readlevel.text.analysis import Analysis
@@ -69,25 +69,13 @@ class Blend:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FastModel:
+class FastModel(CalibratedModel):
     kind: ClassVar[str] = "fast"
 
-    info: ModelInfo
     feature_names: tuple[str, ...]
     short: Head
     text: Head
     blend: Blend
-    calibration: Calibration
-
-    def __repr__(self) -> str:
-        return f"<readlevel model {self.info.name} {self.info.version}>"
-
-    @property
-    def scales(self) -> tuple[Scale, ...]:
-        return tuple(link.scale for link in self.calibration.links)
-
-    def higher_is_harder(self, scale: Scale) -> bool:
-        return self.calibration.rises(scale)
 
     def cautions(self, analysis: Analysis) -> list[list[str]]:
         return [[] for _ in analysis.documents]
@@ -143,7 +131,7 @@ class FastModel:
                 raise ValueError(f"the weights of the {name} head are not {BUCKETS} numbers")
             heads.append(Head(surface, ngrams, float(stored["intercept"])))
         calibration = Calibration.from_data(settings["calibration"])
-        return cls(info, names, heads[0], heads[1], Blend(**settings["blend"]), calibration)
+        return cls(info, calibration, names, heads[0], heads[1], Blend(**settings["blend"]))
 
     def _surface(self, analysis: Analysis, rows: str) -> Floats:
         features = surface_features(analysis)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from readlevel.core.arrays import Floats
-from readlevel.core.scale import Scale
+from readlevel.models.calibrated import CalibratedModel
 from readlevel.models.calibration import Calibration
 from readlevel.models.contract import ModelInfo, Prediction
 from readlevel.models.encoder.network import Network
@@ -21,27 +21,15 @@ from readlevel.text.spans import locate_sentences
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class EncoderModel:
+class EncoderModel(CalibratedModel):
     """The network's outputs give one latent score, which the calibration turns into a report."""
 
     kind: ClassVar[str] = "encoder"
 
-    info: ModelInfo
     network: Network
     temperature: float
-    calibration: Calibration
     # One text at a time already uses every core, and more would only take memory.
     _lock: threading.Lock = field(default_factory=threading.Lock)
-
-    def __repr__(self) -> str:
-        return f"<readlevel model {self.info.name} {self.info.version}>"
-
-    @property
-    def scales(self) -> tuple[Scale, ...]:
-        return tuple(link.scale for link in self.calibration.links)
-
-    def higher_is_harder(self, scale: Scale) -> bool:
-        return self.calibration.rises(scale)
 
     def predict(self, analysis: Analysis) -> Prediction:
         scores = self._scores([prose_of(document) for document in analysis.documents])
@@ -96,7 +84,7 @@ class EncoderModel:
     ) -> "EncoderModel":
         calibration = Calibration.from_data(settings["calibration"])
         network = network_from_data(settings["network"], tensors, tokenizer_json)
-        return cls(info, network, float(settings["temperature"]), calibration)
+        return cls(info, calibration, network, float(settings["temperature"]))
 
     def _scores(self, texts: Sequence[str]) -> Floats:
         if not texts:

@@ -84,7 +84,7 @@ def train_encoder(
         estimates.highs,
         np.full(len(test), trivial_answer(values[train], dataset.scale)),
     )
-    model = EncoderModel(info, fit.fit.network, fit.temperature, calibration)
+    model = EncoderModel(info, calibration, fit.fit.network, fit.temperature)
     protocol = (
         f"One seeded split, with the versions of an article in one part: {len(train):,} texts to "
         f"learn from, {len(validation):,} to stop and calibrate on, and {len(test):,} for these "

@@ -64,7 +64,7 @@ class FastTrainer:
         """The model that learns from every row."""
         (short, text), calibration = self._fit(frozenset())
         names = self._corpora[0].feature_names
-        return FastModel(info, names, short, text, self._recipe.blend, calibration)
+        return FastModel(info, calibration, names, short, text, self._recipe.blend)
 
     def held_out(self) -> list[HeldOut]:
         """For each corpus, every row as scored by the whole recipe run on the other folds."""
