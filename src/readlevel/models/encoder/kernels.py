@@ -52,15 +52,23 @@ def _attend(
     attention_mask: Tensor | None,
     scaling: float | None = None,
     dropout: float = 0.0,
+    packed_lengths: list[int] | None = None,
     **_: object,
 ) -> tuple[Tensor, None]:
-    """The three tensors are (batch, heads, tokens, width), and the mask is added to the scores."""
+    """The three tensors are (batch, heads, tokens, width), and the mask is added to the scores.
+
+    With `packed_lengths`, the one row holds windows of those lengths, which do not see each other.
+    """
     query = query * (query.shape[-1] ** -0.5 if scaling is None else scaling)
+    parts = (
+        whole[0].split(packed_lengths, dim=1) if packed_lengths else whole
+        for whole in (query, key, value)
+    )
     rows = []
     # One row's scores fit in the processor's cache, and a batch's do not.
-    for row, (queries, keys, values) in enumerate(zip(query, key, value, strict=True)):
+    for row, (queries, keys, values) in enumerate(zip(*parts, strict=True)):
         scores = queries @ keys.transpose(1, 2)
-        if attention_mask is not None:
+        if attention_mask is not None and not packed_lengths:
             scores = scores + attention_mask[row].to(scores.dtype)
         weights = scores.softmax(dim=-1)
         if dropout and module.training:
@@ -68,7 +76,7 @@ def _attend(
         else:
             mixed = weights @ values
         rows.append(mixed.transpose(0, 1))
-    return torch.stack(rows), None
+    return torch.cat(rows)[None] if packed_lengths else torch.stack(rows), None
 
 
 AttentionInterface.register(_ATTENTION, _attend)

@@ -52,6 +52,10 @@ class Network(nn.Module, ABC):
         with self.runtime.autocast():
             return torch.cat([self([text]) for text in texts]).cpu()
 
+    def validate(self, texts: Sequence[Text]) -> Tensor:
+        """As `predict`, but free to run texts together, which changes the rounding."""
+        return self.predict(texts)
+
     def _of_each(self, windows: Sequence[Window], run: Callable[[list[Window]], Tensor]) -> Tensor:
         """A row for each window, in order. Without gradients, each window runs alone."""
         if torch.is_grad_enabled() or self.training:

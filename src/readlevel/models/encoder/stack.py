@@ -8,12 +8,23 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
+# They share BERT's layers, and their heads read the first token only.
+_FIRST_TOKEN_HEADS = {"bert", "camembert", "electra", "roberta", "xlm-roberta"}
+
 
 def layers_of(encoder: PreTrainedModel) -> nn.ModuleList:
     """Empty where the layers are no plain list, as in ALBERT, whose layers share weights."""
     depth = getattr(encoder.config, "num_hidden_layers", None)
     lists = (module for module in encoder.modules() if isinstance(module, nn.ModuleList))
     return next((layers for layers in lists if len(layers) == depth), nn.ModuleList())
+
+
+def top_attention_output(encoder: PreTrainedModel) -> nn.Module | None:
+    """From this module on, each token is worked out alone. None for an unknown kind of layer."""
+    if encoder.config.model_type not in _FIRST_TOKEN_HEADS:
+        return None
+    top = encoder.config.num_hidden_layers - 1
+    return encoder.base_model.get_submodule(f"encoder.layer.{top}.attention.output")
 
 
 class _ReachedError(Exception):

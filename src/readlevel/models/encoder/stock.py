@@ -8,10 +8,8 @@ from transformers import PreTrainedModel
 from readlevel.models.encoder.batches import inputs_of
 from readlevel.models.encoder.network import FullPrecisionLinear, Network
 from readlevel.models.encoder.runtime import Runtime
+from readlevel.models.encoder.stack import top_attention_output
 from readlevel.models.encoder.windows import Splitter, Text, Window
-
-# They share BERT's layers, and their head reads the first token only.
-_FIRST_TOKEN_HEADS = {"bert", "camembert", "electra", "roberta", "xlm-roberta"}
 
 
 class StockNetwork(Network):
@@ -19,10 +17,7 @@ class StockNetwork(Network):
         super().__init__(encoder, splitter, runtime)
         last = [module for module in encoder.modules() if type(module) is nn.Linear][-1]
         last.__class__ = FullPrecisionLinear
-        if encoder.config.model_type in _FIRST_TOKEN_HEADS:
-            top = encoder.base_model.get_submodule(
-                f"encoder.layer.{encoder.config.num_hidden_layers - 1}.attention.output"
-            )
+        if top := top_attention_output(encoder):
             top.register_forward_pre_hook(_first_token_only)
         self.to(runtime.device)
 

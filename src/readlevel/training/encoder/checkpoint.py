@@ -19,10 +19,14 @@ _SECONDS_BETWEEN_SAVES = 60.0
 
 @dataclass(slots=True)
 class Position:
-    """Steps done, and the validation loss at the start and after each epoch."""
+    """Steps done, and the validation loss at the start and after each epoch.
+
+    `scores` holds the answers for the validation rows at the same points, if they are scores.
+    """
 
     step: int = 0
     losses: list[float] = field(default_factory=list)
+    scores: list[list[float]] = field(default_factory=list)
 
 
 @dataclass(slots=True)

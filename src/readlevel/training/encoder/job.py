@@ -42,9 +42,11 @@ class Fit:
     """Valid until its learner's next fit.
 
     `outputs` gives what `network.predict` gives, for texts that the learner has read, and reuses
-    that work. `losses` are those of the validation rows, before and after each epoch.
+    that work. `losses` are those of the validation rows, before and after each epoch, and `scores`
+    the answers for them, where the network learns scores.
     """
 
     network: Network
     outputs: Callable[[Sequence[Text]], Tensor]
     losses: list[float]
+    scores: list[list[float]] = field(default_factory=list)

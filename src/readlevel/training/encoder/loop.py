@@ -10,7 +10,7 @@ from torch import nn
 from readlevel.core.errors import ModelError
 from readlevel.models.encoder.network import Network
 from readlevel.models.encoder.windows import Text
-from readlevel.training.encoder.checkpoint import State
+from readlevel.training.encoder.checkpoint import Position, State
 from readlevel.training.encoder.gradients import accumulate, add_to_embeddings_in_place
 from readlevel.training.encoder.job import Job
 from readlevel.training.encoder.memory import release_excess_memory
@@ -23,8 +23,8 @@ _ORDER, _DROPOUT, _WINDOWS = 1, 2, 3
 
 def fine_tune(
     network: Network, job: Job, schedule: Schedule, rate: float, most_windows: int | None = None
-) -> list[float]:
-    """Trains the parameters that require a gradient. Returns the validation losses, if any.
+) -> Position:
+    """Trains the parameters that require a gradient.
 
     In each step, a text of more than `most_windows` is represented by a random choice of them.
     """
@@ -61,7 +61,7 @@ def fine_tune(
         for name, best in state.best.items():
             parameters[name].copy_(best)
     network.eval().zero_grad()
-    return position.losses
+    return position
 
 
 def rate_factor(step: int, steps: int, warmup: float) -> float:
@@ -119,7 +119,10 @@ def _some_of(text: Text, most: int | None, lots: np.random.Generator) -> Text:
 
 
 def _validate(network: Network, job: Job, state: State) -> None:
-    loss = job.objective(network.predict(job.validation.texts), job.validation.targets).item()
+    outputs = network.validate(job.validation.texts)
+    loss = job.objective(outputs, job.validation.targets).item()
+    if job.outputs == 1:
+        state.position.scores.append(outputs[:, 0].tolist())
     if loss < min(state.position.losses, default=math.inf):
         state.best = {name: each.detach().clone() for name, each in state.parameters.items()}
     state.position.losses.append(loss)

@@ -83,7 +83,7 @@ class PooledLearner:
             return Fit(network, self._head_outputs, [])
         rate = recipe.schedule.learning_rate or self._preset.learning_rate
         history = fine_tune(network, job, recipe.schedule, rate, recipe.windows_a_step)
-        return Fit(network, network.predict, history)
+        return Fit(network, network.predict, history.losses, history.scores)
 
     @torch.no_grad()
     def _head_outputs(self, texts: Sequence[Text]) -> Tensor:

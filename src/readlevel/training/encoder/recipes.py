@@ -93,8 +93,23 @@ RECIPES: Mapping[str, Recipe] = {
     ),
 }
 
+# For scores, "paper" means Asghari & Hewett (2022), and for levels Lim & Lee (2024).
+_PAPER_FOR_SCORES = StockRecipe(
+    window=512,
+    schedule=Schedule(
+        epochs=10,
+        batch_size=8,
+        learning_rate=5e-5,
+        warmup=0.0,
+        weight_decay=0.0,
+        epsilon=1e-8,
+        clip=1.0,
+        patience=10,
+    ),
+)
 
-def get_recipe(name: str) -> Recipe:
+
+def get_recipe(name: str, *, scores: bool = False) -> Recipe:
     if name not in RECIPES:
         raise UsageError(f"There is no recipe named {name!r}. Use one of {', '.join(RECIPES)}.")
-    return RECIPES[name]
+    return _PAPER_FOR_SCORES if scores and name == "paper" else RECIPES[name]
