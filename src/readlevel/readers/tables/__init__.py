@@ -7,6 +7,7 @@ from readlevel.readers.files import File, reading
 from readlevel.readers.tables.delimited import read_delimited
 from readlevel.readers.tables.excel import read_excel
 from readlevel.readers.tables.json_objects import read_json
+from readlevel.readers.tables.parquet import read_parquet
 from readlevel.readers.tables.table import Row, Table
 
 __all__ = ["Row", "Table", "is_table", "read_table", "read_table_bytes"]
@@ -18,6 +19,8 @@ _READERS = {
     ".jsonl": read_json,
     ".ndjson": read_json,
     ".xlsx": read_excel,
+    ".xlsm": read_excel,
+    ".parquet": read_parquet,
 }
 
 

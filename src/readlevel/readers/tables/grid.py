@@ -79,7 +79,7 @@ def build_table(name: str, read_records: Callable[[], Records], warnings: Sequen
     header, body = sample[index], sample[index + 1 :]
     if header.error:
         raise DataError(f"{name}:{header.line}: the column names cannot be read. {header.error}")
-    positions, renamed = _name_columns(header, body)
+    positions, renamed = name_columns(header, body)
     columns = tuple(positions)
     width = _usual_width(header, body)
 
@@ -122,7 +122,7 @@ def _usual_width(header: Record, body: Sequence[Record]) -> int:
     return max(len(header.cells), usual[0][0] if usual else 0)
 
 
-def _name_columns(header: Record, body: Sequence[Record]) -> tuple[dict[str, int], list[str]]:
+def name_columns(header: Record, body: Sequence[Record]) -> tuple[dict[str, int], list[str]]:
     """The position of each column by a name of its own, and a warning for each one renamed."""
     positions: dict[str, int] = {}
     uses: Counter[str] = Counter()

@@ -1,7 +1,6 @@
 """JSON Lines, and JSON files that hold a list of objects."""
 
 import json
-import re
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
@@ -10,15 +9,15 @@ from itertools import islice
 from readlevel.core.errors import DataError, UnreadableError
 from readlevel.readers.decoding import Encoding
 from readlevel.readers.files import File, refuse_large_file
+from readlevel.readers.tables.cells import to_cell
 from readlevel.readers.tables.lines import BAD_BYTE, BAD_BYTE_ERROR, encoding_of, read_lines
-from readlevel.readers.tables.table import TEXT_COLUMN, JsonValue, Row, Table, fold
+from readlevel.readers.tables.table import TEXT_COLUMN, Row, Table, fold
 
 # A line's or an item's number, with its cells or else the reason why it has none.
 Entry = tuple[int, dict[str, str] | str]
 Entries = Generator[Entry, None, None]
 
 _SAMPLE_ENTRIES = 1_000
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # Not strict, so that a tab typed inside a string is accepted.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
@@ -111,17 +110,7 @@ def _fault(error: Exception) -> str:
 def _to_cells(value: object) -> dict[str, str] | str:
     if not isinstance(value, dict):
         return 'The row is not a JSON object. Write it as {"text": "…"}.'
-    return {_to_string(key).strip(): _to_string(cell) for key, cell in value.items()}
-
-
-def _to_string(value: object) -> str:
-    if value is None:
-        return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    text = text.rstrip("\0")
-    # Half an emoji, left by a cut in the wrong place, could not be written out again.
-    text = text if text.isascii() else _SURROGATE.sub("\ufffd", text)
-    return JsonValue(text) if isinstance(value, list | dict | bool) else text
+    return {to_cell(key).strip(): to_cell(cell) for key, cell in value.items()}
 
 
 def _find_columns(file: File, entries: Iterable[Entry]) -> tuple[str, ...]:

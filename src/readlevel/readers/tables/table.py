@@ -10,8 +10,8 @@ TEXT_COLUMN = "text"
 ID_COLUMN = "id"
 
 
-class JsonValue(str):
-    """A cell that held a list, an object or a truth value, written as JSON."""
+class NotText(str):
+    """A cell that held no string: a list or an object as JSON, or an error such as #N/A."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Row:
 
     def text(self, column: str) -> str:
         """The cell, if it can be a text to read."""
-        if isinstance(cell := self.cells[column], JsonValue):
+        if isinstance(cell := self.cells[column], NotText):
             kind = {"[": "a list", "{": "an object"}.get(cell[0], cell)
             raise UnreadableError(f"The value of {column!r} is {kind}. Give the text as a string.")
         return cell

@@ -1,0 +1,73 @@
+"""Parquet files, read a batch of rows at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from readlevel.core.errors import DataError, MissingExtraError, UnreadableError
+from readlevel.readers.files import File
+from readlevel.readers.tables.cells import to_cell
+from readlevel.readers.tables.grid import Record, name_columns
+from readlevel.readers.tables.table import Row, Table
+
+_BUFFER_BYTES = 1_000_000
+_BATCH_BYTES = 4_000_000
+_MOST_BATCH_ROWS = 256
+
+
+def read_parquet(file: File, _encoding: str | None) -> Table:
+    with _opened(file) as parquet:
+        names = parquet.schema_arrow.names
+    if not names:
+        raise DataError(f"{file.name}: the table is empty. It needs a column of texts.")
+    names = [name.strip() or f"column {number}" for number, name in enumerate(names, 1)]
+    positions, warnings = name_columns(Record(0, names), ())
+    columns = tuple(positions)
+
+    def read_rows() -> Iterator[Row]:
+        for number, cells in enumerate(_read_cells(file), 1):
+            yield Row(f"{file.name}:{number}", dict(zip(columns, cells, strict=True)))
+
+    return Table(file.name, columns, tuple(warnings), read_rows)
+
+
+@contextmanager
+def _opened(file: File) -> Iterator[Any]:
+    try:
+        from pyarrow import ArrowException
+        from pyarrow.parquet import ParquetFile
+    except ImportError as error:
+        # As an unreadable file, it does not stop the other files of a folder.
+        raise UnreadableError(str(MissingExtraError("Reading Parquet", "parquet"))) from error
+
+    with file.open() as stream:
+        try:
+            # Without a buffer a whole row group is read at once, and that may be the whole file.
+            yield ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+        except (ArrowException, OSError, ValueError, OverflowError) as error:
+            raise UnreadableError(
+                "This is not a Parquet file, or it is damaged, cut short or encrypted. "
+                "Export it again."
+            ) from error
+
+
+def _read_cells(file: File) -> Iterator[tuple[str, ...]]:
+    with _opened(file) as parquet:
+        for index in range(parquet.num_row_groups):
+            group = parquet.metadata.row_group(index)
+            fitting = _BATCH_BYTES * group.num_rows // max(group.total_byte_size, 1)
+            size = min(max(fitting, 1), _MOST_BATCH_ROWS)
+            for batch in parquet.iter_batches(size, row_groups=[index], use_threads=False):
+                yield from zip(*map(_to_cells, batch.columns), strict=True)
+
+
+def _to_cells(column: Any) -> list[str]:  # noqa: ANN401 (pyarrow has no types)
+    from pyarrow import types
+
+    if types.is_temporal(column.type):
+        # Python's own dates have no room for nanoseconds.
+        column = column.cast("string")
+    elif types.is_float32(column.type):
+        # Widened directly, 0.1 would become 0.10000000149011612.
+        column = column.cast("string").cast("float64")
+    return [to_cell(value) for value in column.to_pylist()]
