@@ -18,12 +18,15 @@ COMMANDS = {
     "score": "say how hard texts are, and which sentences to fix",
     "compare": "show what a rewrite changed",
     "check": "fail when documentation is above a level",
+    "features": "export the linguistic features of texts as a table",
     "serve": "start the editor and the HTTP API",
     "train": "train a model on labelled texts",
     "evaluate": "measure a model against labelled texts",
+    "disagreement": "show where the members of an ensemble differ",
+    "export": "make a trained encoder or ensemble run fast, without torch",
     "experiment": "compare losses and encoders on a grid of corpora",
     "replicate": "rerun a published study",
-    "models": "list the models, with their terms",
+    "models": "list the models with their terms, or fetch what one needs",
     "corpora": "list or fetch public corpora",
 }
 _SCORING = ("score", "compare", "check")

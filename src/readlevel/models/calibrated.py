@@ -1,5 +1,6 @@
 """What the kinds of model share that turn one latent score into levels."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from readlevel.core.scale import Scale
@@ -21,3 +22,6 @@ class CalibratedModel:
 
     def higher_is_harder(self, scale: Scale) -> bool:
         return self.calibration.rises(scale)
+
+    def to_files(self) -> Mapping[str, bytes]:
+        return {}

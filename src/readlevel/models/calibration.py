@@ -72,7 +72,7 @@ class ScaleLink:
         values = np.clip(position, scale.low, scale.high)
         lows, highs = interval(values, spreads[:, 0], scale, whole & (words < SHORT_TEXT_WORDS))
         chances = None if scale.is_numeric else probabilities(position, spreads[:, 1], scale)
-        return Estimates(scale, values, lows, highs, chances)
+        return Estimates(scale, values, lows, highs, chances, position)
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "ScaleLink":

@@ -1,7 +1,7 @@
 """What every kind of model promises."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
@@ -29,13 +29,17 @@ class ModelInfo:
 
 @dataclass(frozen=True, slots=True)
 class Estimates:
-    """Places on one scale, with 80% intervals. `probabilities` is (rows, levels), or None."""
+    """Places on one scale, with 80% intervals. `probabilities` is (rows, levels), or None.
+
+    `unclipped` holds the values before they were cut off at the ends of the scale.
+    """
 
     scale: Scale
     values: Floats
     lows: Floats
     highs: Floats
     probabilities: Floats | None
+    unclipped: Floats
 
     @property
     def positions(self) -> Floats:
@@ -45,10 +49,14 @@ class Estimates:
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """`difficulty` runs from 0 to 100, and fixes the value on each scale."""
+    """`difficulty` runs from 0 to 100, and fixes the value on each scale.
+
+    `doubts` says, by row, why a score deserves less trust than its interval shows.
+    """
 
     difficulty: Floats
     levels: Mapping[str, Estimates]
+    doubts: Mapping[int, str] = field(default_factory=dict)
 
 
 class Model(Protocol):
@@ -80,3 +88,6 @@ class Model(Protocol):
 
     def to_data(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The settings and the tensors that a saved model holds."""
+
+    def to_files(self) -> Mapping[str, bytes]:
+        """Any other files of a saved model, by name."""

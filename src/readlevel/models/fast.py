@@ -6,6 +6,7 @@ short head to the text head as its vocabulary grows.
 """
 
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -119,7 +120,7 @@ class FastModel(CalibratedModel):
 
     @classmethod
     def from_data(
-        cls, info: ModelInfo, settings: dict[str, Any], tensors: dict[str, np.ndarray]
+        cls, info: ModelInfo, settings: dict[str, Any], tensors: dict[str, np.ndarray], _: Path
     ) -> "FastModel":
         names = tuple(settings["heads"]["short"]["weights"])
         heads = []

@@ -2,18 +2,18 @@
 
 import json
 import os
+import re
 import shutil
 import uuid
 from dataclasses import asdict
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 import safetensors.numpy
 
 from readlevel.core.errors import ModelError
 from readlevel.models.contract import Model, ModelInfo
-from readlevel.models.fast import FastModel
+from readlevel.models.kinds import KINDS, kind_named
 from readlevel.text.language import get_language
 
 FORMAT = 1
@@ -23,7 +23,9 @@ CARD = "README.md"
 TOKENIZER = "tokenizer.json"
 BUNDLED = Path(__file__).parent / "bundled"
 
-_KINDS = (FastModel.kind, "encoder")
+_FILES = {MANIFEST, WEIGHTS, CARD, TOKENIZER, ".DS_Store"}
+_GRAPH = re.compile(r"encoder(-\d+)?\.onnx")
+_MEMBER = re.compile(r"member-\d+")
 
 
 def bundled_names() -> list[str]:
@@ -65,8 +67,8 @@ def check_destination(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise ModelError(f"{folder} is a file. Name a new folder for the model.")
-    held = {path.name for path in folder.iterdir()} - {".DS_Store"}
-    if held and (MANIFEST not in held or held - {MANIFEST, WEIGHTS, CARD, TOKENIZER}):
+    is_empty = all(path.name == ".DS_Store" for path in folder.iterdir())
+    if not (is_empty or _holds_only_a_model(folder)):
         raise ModelError(
             f"{folder} holds files that are not a model's. Name a new or empty folder."
         )
@@ -75,18 +77,12 @@ def check_destination(folder: Path) -> None:
 def save(model: Model, card: str, folder: Path) -> None:
     """Write the folder whole, or leave what was there."""
     check_destination(folder)
-    settings, tensors = model.to_data()
-    manifest = {"format": FORMAT, "kind": model.kind, **asdict(model.info), "settings": settings}
     folder = folder.resolve()
     draft = folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}")
     retired = draft.with_name(draft.name + ".old")
     try:
-        draft.mkdir(parents=True)
-        (draft / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", "utf-8")
-        (draft / WEIGHTS).write_bytes(safetensors.numpy.save(tensors))
+        _write(model, draft)
         (draft / CARD).write_text(card, "utf-8")
-        if tokenizer := getattr(model, "tokenizer_json", None):
-            (draft / TOKENIZER).write_text(tokenizer, "utf-8")
         if folder.exists():
             folder.rename(retired)
         draft.rename(folder)
@@ -99,6 +95,32 @@ def save(model: Model, card: str, folder: Path) -> None:
         shutil.rmtree(retired, ignore_errors=True)
 
 
+def member_folder(folder: Path, number: int) -> Path:
+    """Where an ensemble keeps a member, counted from 0. It is a model's folder, with no card."""
+    return folder / f"member-{number + 1}"
+
+
+def _write(model: Model, folder: Path) -> None:
+    settings, tensors = model.to_data()
+    manifest = {"format": FORMAT, "kind": model.kind, **asdict(model.info), "settings": settings}
+    folder.mkdir(parents=True)
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", "utf-8")
+    (folder / WEIGHTS).write_bytes(safetensors.numpy.save(tensors))
+    for name, content in model.to_files().items():
+        (folder / name).write_bytes(content)
+    for number, member in enumerate(getattr(model, "members", ())):
+        _write(member.model, member_folder(folder, number))
+
+
+def _holds_only_a_model(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() and all(
+        _holds_only_a_model(path)
+        if _MEMBER.fullmatch(path.name)
+        else path.name in _FILES or _GRAPH.fullmatch(path.name)
+        for path in folder.iterdir()
+    )
+
+
 @cache
 def _load_bundled(name: str) -> Model:
     return _read(BUNDLED / name)
@@ -107,20 +129,14 @@ def _load_bundled(name: str) -> Model:
 def _read(folder: Path) -> Model:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] > FORMAT or manifest["kind"] not in _KINDS:
+        if manifest["format"] > FORMAT or manifest["kind"] not in KINDS:
             raise ModelError(f"{folder} was saved by a newer readlevel. Upgrade to open it.")
         info = ModelInfo(
             **{name: manifest[name] for name in ModelInfo.__slots__ if name in manifest}
         )
         get_language(info.language)
         tensors = safetensors.numpy.load((folder / WEIGHTS).read_bytes())
-        if manifest["kind"] == FastModel.kind:
-            return FastModel.from_data(info, manifest["settings"], tensors)
-        # By name, so that scoring with any other kind neither needs nor loads torch.
-        encoder: Model = import_module("readlevel.models.encoder.model").EncoderModel.from_data(
-            info, manifest["settings"], tensors, (folder / TOKENIZER).read_text("utf-8")
-        )
-        return encoder
+        return kind_named(manifest["kind"]).from_data(info, manifest["settings"], tensors, folder)
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ModelError(

@@ -1,8 +1,9 @@
 """A trained encoder as a model."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,6 +17,7 @@ from readlevel.models.contract import ModelInfo, Prediction
 from readlevel.models.encoder.network import Network
 from readlevel.models.encoder.saving import network_from_data, network_to_data
 from readlevel.models.encoder.windows import plain, prose_of
+from readlevel.models.store import TOKENIZER
 from readlevel.text.analysis import Analysis
 from readlevel.text.spans import locate_sentences
 
@@ -70,9 +72,8 @@ class EncoderModel(CalibratedModel):
             "calibration": asdict(self.calibration),
         }, tensors
 
-    @property
-    def tokenizer_json(self) -> str:
-        return self.network.splitter.tokenizer_json
+    def to_files(self) -> Mapping[str, bytes]:
+        return {TOKENIZER: self.network.splitter.tokenizer_json.encode()}
 
     @classmethod
     def from_data(
@@ -80,9 +81,10 @@ class EncoderModel(CalibratedModel):
         info: ModelInfo,
         settings: dict[str, Any],
         tensors: dict[str, np.ndarray],
-        tokenizer_json: str,
+        folder: Path,
     ) -> "EncoderModel":
         calibration = Calibration.from_data(settings["calibration"])
+        tokenizer_json = (folder / TOKENIZER).read_text("utf-8")
         network = network_from_data(settings["network"], tensors, tokenizer_json)
         return cls(info, calibration, network, float(settings["temperature"]))
 
