@@ -48,9 +48,16 @@ class Reason:
         return {"kind": self.kind, "message": self.message, "start": self.start, "end": self.end}
 
 
+def place_name(page: int | None, paragraph: int | None) -> str | None:
+    return f"page {page}" if page else f"paragraph {paragraph}" if paragraph else None
+
+
 @dataclass(slots=True)
 class SentenceReport:
-    """`text` is the prose without markup. `start` and `end` count code points in the source."""
+    """`text` is the prose without markup. `start` and `end` count code points in the source.
+
+    For docx, odt, EPUB and PDF the source is the extracted text, and there is a `paragraph`.
+    """
 
     text: str
     start: int
@@ -60,6 +67,12 @@ class SentenceReport:
     difficulty: float
     levels: dict[str, Level]
     reasons: list[Reason]
+    paragraph: int | None = None
+
+    @property
+    def place(self) -> str:
+        """Where a person finds it, such as "page 3"."""
+        return place_name(self.page, self.paragraph) or f"line {self.line}"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -68,6 +81,7 @@ class SentenceReport:
             "end": self.end,
             "line": self.line,
             "page": self.page,
+            "paragraph": self.paragraph,
             "difficulty": self.difficulty,
             "levels": {name: level.to_dict() for name, level in self.levels.items()},
             "reasons": [reason.to_dict() for reason in self.reasons],

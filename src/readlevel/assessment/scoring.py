@@ -92,13 +92,15 @@ def _add_sentences(
         scores_of(prediction, numbers),
         strict=True,
     ):
+        document = analysis.documents[owner]
         reports[owner].sentences.append(
             SentenceReport(
                 text=sentence.text,
                 start=sentence.start,
                 end=sentence.end,
                 line=sentence.line,
-                page=None,
+                page=document.page_at(sentence.start),
+                paragraph=document.paragraph_at(sentence.start),
                 difficulty=difficulty,
                 levels=levels,
                 reasons=finder.reasons(number, sentence, difficulty),

@@ -56,8 +56,25 @@ class Block:
 
 @dataclass(slots=True)
 class Document:
-    """A source text and the prose found in it. Offsets count code points in `source`."""
+    """A source text and the prose found in it. Offsets count code points in `source`.
+
+    A file that is not text, such as a PDF, `is_extracted`: its source is the text taken from it,
+    whose lines nobody sees. `pages` holds each offset at which the page changes, with the new page.
+    """
 
     source: str
     blocks: Sequence[Block]
     warnings: Sequence[str] = ()
+    is_extracted: bool = False
+    pages: Sequence[tuple[int, int]] = ()
+
+    def page_at(self, offset: int) -> int | None:
+        if not self.pages:
+            return None
+        return self.pages[bisect_right(self.pages, offset, key=itemgetter(0)) - 1][1]
+
+    def paragraph_at(self, offset: int) -> int | None:
+        """The number of the block at `offset`, from 1, where there are no lines to go by."""
+        if not self.is_extracted:
+            return None
+        return bisect_right(self.blocks, offset, key=lambda block: block.anchors[0].source_start)

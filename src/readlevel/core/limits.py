@@ -3,3 +3,10 @@
 MAX_TEXT_CHARACTERS = 20_000_000
 # Applies to one document. Tables are read row by row, and have no limit of their own.
 MAX_FILE_BYTES = 80_000_000
+
+# For the parts of a docx, odt or EPUB file that hold text. Its pictures are never unpacked.
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_XML_TAGS = 10_000_000
+MAX_XML_DEPTH = 1_000
+MAX_PARAGRAPHS = 1_000_000
+MAX_PDF_PAGES = 10_000

@@ -10,7 +10,7 @@ import numpy as np
 
 from readlevel.assessment.assessor import Assessor, Item, ModelChoice
 from readlevel.assessment.gate.limit import Limit, find_limit
-from readlevel.assessment.report import Level, Report, SentenceReport
+from readlevel.assessment.report import Level, Report, SentenceReport, place_name
 from readlevel.assessment.scoring import all_sentences
 from readlevel.core.arrays import Bools
 from readlevel.core.document import Document
@@ -34,7 +34,11 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A sentence that is too hard or, if `sentence` is None, a page. `end` is exclusive."""
+    """A sentence that is too hard or, if `sentence` is None, a page. `end` is exclusive.
+
+    In a file without lines, such as a PDF, `where` says "page 3" or "paragraph 12", and `start`
+    and `end` lie in the extracted text.
+    """
 
     start: Place
     end: Place
@@ -42,6 +46,7 @@ class Finding:
     limit: Limit
     sentence: SentenceReport | None = None
     page_reasons: Sequence[str] = ()
+    where: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +126,8 @@ def _findings(report: Report, document: Document, limit: Limit) -> Iterator[Find
         start = document.blocks[0].anchors[0].source_start
         line = 1 + _line_ends(document.source[:start])
         place = Place(line, 1)
-        yield Finding(place, place, level, limit, page_reasons=list(_page_reasons(report)))
+        where = "whole file" if document.is_extracted else None
+        yield Finding(place, place, level, limit, None, list(_page_reasons(report)), where)
     for sentence in report.sentences:
         if len(sentence.text.split()) + count_han(sentence.text) // _HAN_PER_WORD < _FEWEST_WORDS:
             continue
@@ -132,6 +138,7 @@ def _findings(report: Report, document: Document, limit: Limit) -> Iterator[Find
             sentence.levels[limit.scale.name],
             limit,
             sentence,
+            where=place_name(sentence.page, sentence.paragraph),
         )
 
 
