@@ -96,3 +96,11 @@ def test_a_model_that_learnt_nothing_says_so(graded_dataset):
     assert any("than chance" in warning for warning in trained.warnings)
     assert "than chance" in trained.card
     assert not train_fast(dataset, ENGLISH, name="graded").warnings
+
+
+def test_extra_rows_teach_and_are_not_scored(graded_dataset):
+    dataset = graded_dataset(30)
+    alone = train_fast(dataset, ENGLISH, name="own")
+    taught = train_fast(dataset, ENGLISH, name="own", extra=graded_dataset(90))
+    assert len(taught.held_out.values) == len(dataset)
+    assert np.count_nonzero(taught.model.text.ngrams) > np.count_nonzero(alone.model.text.ngrams)

@@ -1,6 +1,6 @@
 """A fast model of one data set, whose labels become the scale `label`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from readlevel.core.dataset import Dataset
 from readlevel.text.language import Language
 from readlevel.training.card import write_card
 from readlevel.training.checks import count_groups
+from readlevel.training.direction import FALLING
 from readlevel.training.fast.heads import HeadRecipe
 from readlevel.training.fast.rows import Rows, to_rows
 from readlevel.training.fast.trainer import FOLDS, SUMMARY, FastRecipe, FastTrainer, protocol
@@ -22,14 +23,18 @@ _CHANCE_STANDARD_ERRORS = 2
 
 
 def own_trainer(
-    rows: Rows, *, seed: int = 0, progress: Callable[[int, int], None] | None = None
+    rows: Rows,
+    *,
+    extra: Sequence[Rows] = (),
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
 ) -> FastTrainer:
     short = _SHORT_FROM_TEXTS if rows.unit == "text" else _SENTENCES
     freedom = min(_FREEDOM_PER_WORD * float(np.median(rows.extent.words)), _MOST_FREEDOM)
     text = HeadRecipe(freedom, dense_penalty=10)
     recipe = FastRecipe(short, text, linked=(rows.dataset.name,), labels_may_fall=True)
     folds = min(FOLDS, count_groups(rows.dataset))
-    return FastTrainer([rows], recipe, folds=folds, seed=seed, progress=progress)
+    return FastTrainer([rows], recipe, extra=extra, folds=folds, seed=seed, progress=progress)
 
 
 def train_fast(
@@ -37,22 +42,24 @@ def train_fast(
     language: Language,
     *,
     name: str,
+    extra: Dataset | None = None,
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
 ) -> Trained:
-    """`dataset` has passed `check_training_data`. `progress` gets the fits done and to do."""
+    """`dataset` has passed `check_training_data`. The rows of `extra` only teach.
+
+    `progress` gets the fits done and to do.
+    """
     rows = to_rows(on_own_scale(dataset), language)
-    trainer = own_trainer(rows, seed=seed, progress=progress)
+    extra_rows = [] if extra is None else [to_rows(extra, language)]
+    trainer = own_trainer(rows, extra=extra_rows, seed=seed, progress=progress)
     model = trainer.model(describe_own_model(name, dataset, language))
     [held_out] = trainer.held_out()
     other_unit = "single sentences" if rows.unit == "text" else "whole texts"
     limits = [f"It learnt from {rows.unit}s, so its levels for {other_unit} are extrapolated."]
     warnings = []
     if trainer.directions() == (-1,):
-        warnings.append(
-            "Higher labels go with easier text in this data, so `label` falls as `difficulty` "
-            "rises. If the levels are in the wrong order, give --levels from easiest to hardest."
-        )
+        warnings.append(FALLING)
     # A correlation by chance alone has a standard error of about 1/√n.
     if not held_out.figures()["spearman"] > _CHANCE_STANDARD_ERRORS / np.sqrt(len(dataset)):
         warnings.append(

@@ -12,22 +12,17 @@ import numpy as np
 
 from readlevel.core.arrays import Floats, Ints
 from readlevel.corpora import make_folds
-from readlevel.metrics import spearman
 from readlevel.models.calibration import Calibration
 from readlevel.models.contract import ModelInfo
 from readlevel.models.fast import Blend, FastModel, Head
 from readlevel.training.calibrating import Scored, fit_calibration
+from readlevel.training.direction import direction_of
 from readlevel.training.fast.heads import HeadRecipe, Part, fit_head, head_scores
 from readlevel.training.fast.rows import Rows
 from readlevel.training.held_out import HeldOut
 
 FOLDS = 5
 SUMMARY = "A linear ordinal model on surface, frequency and hashed n-gram features."
-
-# Labels count as falling with difficulty where they fall this clearly with length and rarity.
-_PLAINLY_HARDER = ("sentence_letters", "rarer_than_4.5", "word_letters")
-_FALLING_CORRELATION = -0.25
-_FALLING_STANDARD_ERRORS = 2.5
 
 Heads = tuple[Head, Head]
 
@@ -44,19 +39,27 @@ class FastRecipe:
 
 
 class FastTrainer:
-    """`progress` gets the pairs of heads fitted so far, and the number that both results need."""
+    """The rows of `extra` only teach: every fit learns from them, and none is scored.
+
+    `progress` gets the pairs of heads fitted so far, and the number that both results need.
+    """
 
     def __init__(
         self,
         corpora: Sequence[Rows],
         recipe: FastRecipe,
         *,
+        extra: Sequence[Rows] = (),
         folds: int = FOLDS,
         seed: int = 0,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
         self._corpora, self._recipe, self._progress = corpora, recipe, progress
         self.folds = folds
+        self._extra = []
+        for corpus in extra:
+            rows = np.arange(len(corpus.values))
+            self._extra.append(Part(corpus, rows, self._direction(corpus, rows) * corpus.values))
         self._fold_of = [_fold_of_row(corpus, folds, seed) for corpus in corpora]
         self._fitted: dict[tuple[frozenset[int], tuple[int, ...]], Heads] = {}
 
@@ -82,10 +85,12 @@ class FastTrainer:
 
     def directions(self, without: frozenset[int] = frozenset()) -> tuple[int, ...]:
         """For each corpus, 1 if its labels rise with difficulty and -1 if they fall."""
-        return tuple(
-            -1 if self._recipe.labels_may_fall and _labels_fall(corpus, rows) else 1
-            for corpus, rows in zip(self._corpora, self._rows(without), strict=True)
-        )
+        return tuple(map(self._direction, self._corpora, self._rows(without)))
+
+    def _direction(self, corpus: Rows, rows: Ints) -> int:
+        if not self._recipe.labels_may_fall:
+            return 1
+        return direction_of(corpus.values[rows], corpus.surface[rows], corpus.feature_names)
 
     def _fit(self, without: frozenset[int]) -> tuple[Heads, Calibration]:
         directions = self.directions(without)
@@ -128,7 +133,7 @@ class FastTrainer:
                 for corpus, rows, direction in zip(
                     self._corpora, self._rows(without), directions, strict=True
                 )
-            ]
+            ] + self._extra
             short = text = fit_head(parts, self._recipe.short, for_texts=False)
             if any(corpus.unit == "text" for corpus in self._corpora):
                 text = fit_head(parts, self._recipe.text, for_texts=True)
@@ -166,11 +171,3 @@ def _alignment(corpora: Sequence[Rows], pairs: list[Floats]) -> tuple[float, flo
         return 1.0, 0.0
     slope = max(np.corrcoef(short, text)[0, 1], 0.1) * text.std() / short.std()
     return float(slope), float(text.mean() - slope * short.mean())
-
-
-def _labels_fall(corpus: Rows, rows: Ints) -> bool:
-    columns = [corpus.feature_names.index(name) for name in _PLAINLY_HARDER]
-    features = corpus.surface[rows][:, columns]
-    hardness = (features / (features.std(axis=0) + 1e-9)).sum(axis=1)
-    least = min(_FALLING_CORRELATION, -_FALLING_STANDARD_ERRORS / np.sqrt(len(rows)))
-    return bool(spearman(corpus.values[rows], hardness) < least)
