@@ -1,0 +1,1 @@
+"""The optional spaCy parse. spaCy is imported only when something is parsed."""

@@ -1,0 +1,59 @@
+"""A language's spaCy pipeline, and what its labels mean. Both are data in `grammar.toml`."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from readlevel.text.language import FOLDER, Language
+
+_FILE = "grammar.toml"
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A kind of token. The shared `grammar.toml` says what each field asks of it."""
+
+    labels: tuple[str, ...]
+    also: tuple[str, ...] = ()
+    has_dependents: bool = False
+    head: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """`published` holds the rules that a paper had in place of those in `tokens`."""
+
+    pipeline: str
+    needs_modules: tuple[str, ...]
+    has_lemmas: bool
+    omitted_features: frozenset[str]
+    tokens: Mapping[str, Rule]
+    published: Mapping[str, Rule]
+
+
+@cache
+def get_grammar(language: Language) -> Grammar:
+    shared, own = (
+        tomllib.loads((folder / _FILE).read_text("utf-8")) for folder in (FOLDER, language.folder)
+    )
+    return Grammar(
+        pipeline=own["pipeline"],
+        needs_modules=tuple(own.get("needs_modules", ())),
+        has_lemmas=own.get("has_lemmas", True),
+        omitted_features=frozenset(own.get("omitted_features", ())),
+        tokens=_rules(shared["tokens"] | own["tokens"]),
+        published=_rules(own.get("published", {})),
+    )
+
+
+def _rules(table: dict[str, Any]) -> dict[str, Rule]:
+    rules = {}
+    for name, entry in table.items():
+        fields = {"labels": entry} if isinstance(entry, str) else entry
+        labels, also, head = (
+            tuple(fields.get(field, "").split()) for field in ("labels", "also", "head")
+        )
+        rules[name] = Rule(labels, also, fields.get("has_dependents", False), head)
+    return rules

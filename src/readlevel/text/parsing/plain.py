@@ -1,0 +1,81 @@
+"""A sentence as the parser gets it: without the typography that must change no score."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from readlevel.text.characters import CODE, HAN, normalise
+from readlevel.text.han import HanSegmenter
+from readlevel.text.language import Language
+from readlevel.text.spans import Sentence
+from readlevel.text.tokens import prepared_text
+
+_FOOTNOTE_MARK = r"\s?\[\d{1,3}(?:[,–-]\d{1,3})*\]"
+# spaCy cannot encode half of a surrogate pair.
+_NOISE = rf"{_FOOTNOTE_MARK}|[\ud800-\udfff]"
+_SPACE_BESIDE_HAN = rf"(?<=[{HAN}\W])\s+|\s++(?=[{HAN}\W])"
+_OTHER_CHANGES = rf"(?P<code>{CODE}+)|(?P<space>\s{{2,}}|[^\S ])"
+_CHANGES = {
+    "latin": re.compile(rf"(?P<noise>{_NOISE})|{_OTHER_CHANGES}"),
+    "han": re.compile(rf"(?P<noise>{_NOISE}|{_SPACE_BESIDE_HAN})|{_OTHER_CHANGES}"),
+}
+# Inline code reads as a name, and every pipeline takes this word for one.
+_REPLACEMENTS = {"noise": "", "code": "Linux", "space": " "}
+# The Chinese pipeline learnt from text with full-width marks.
+_HALF_WIDTH_MARK = re.compile(r"[;?!()]|(?<!\d)[,:]|[,:](?!\d)")
+_TO_FULL_WIDTH = ord("，") - ord(",")
+
+
+@dataclass(frozen=True, slots=True)
+class PlainSentence:
+    """`text` is for the parser. It was made from `written`, which is at `start` in the block."""
+
+    sentence: Sentence
+    language: Language
+    text: str
+    written: str
+    start: int
+
+    def block_span(self, start: int, end: int) -> tuple[int, int]:
+        """Where the non-empty `text[start:end]` stands in the block's text."""
+        normal, offsets = normalise(self.written)
+        spans: list[tuple[int, int]] = []
+        position = 0
+        for change in _CHANGES[self.language.script].finditer(normal):
+            spans += ((place, place + 1) for place in range(position, change.start()))
+            spans += [change.span()] * len(_replacement(change))
+            position = change.end()
+        spans += ((place, place + 1) for place in range(position, len(normal)))
+        start, end = spans[start][0], spans[end - 1][1]
+        if offsets:
+            start, end = offsets[start], max(offsets[end], offsets[end - 1] + 1)
+        return self.start + start, self.start + end
+
+
+def plain_sentences(sentences: Iterable[Sentence], language: Language) -> Iterator[PlainSentence]:
+    block, prepared = None, ""
+    for sentence in sentences:
+        if sentence.block is not block:
+            block, prepared = sentence.block, prepared_text(sentence.block)
+        size = len(sentence.text)
+        start = sentence.block.text.index(sentence.text, max(sentence.word_spans[-1][1] - size, 0))
+        written = prepared[start : start + size]
+        yield PlainSentence(sentence, language, _plain(written, language), written, start)
+
+
+def _plain(written: str, language: Language) -> str:
+    text = _CHANGES[language.script].sub(_replacement, normalise(written)[0])
+    if language.script != "han":
+        return text
+    simplified = _segmenter(language).simplify(text)
+    return _HALF_WIDTH_MARK.sub(lambda mark: chr(ord(mark[0]) + _TO_FULL_WIDTH), simplified)
+
+
+def _replacement(change: re.Match[str]) -> str:
+    return _REPLACEMENTS[change.lastgroup or ""]
+
+
+@cache
+def _segmenter(language: Language) -> HanSegmenter:
+    return HanSegmenter(language)

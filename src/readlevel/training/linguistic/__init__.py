@@ -1,0 +1,1 @@
+"""Training a linear model on the linguistic features."""
