@@ -1,0 +1,1 @@
+"""Encoders on ONNX Runtime, without torch. Their libraries are imported on use."""

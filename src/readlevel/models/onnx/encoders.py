@@ -1,0 +1,104 @@
+"""Public encoders at recorded revisions, and their prepared copies in the user's cache."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from readlevel.models.onnx.runtime import CPU_GRAPH, GPU_GRAPH, TOKENIZER, WEIGHTS
+
+CONFIG = "config.json"
+CHECKPOINT = "model.safetensors"
+RECORD = "prepared.json"
+PREPARED_FILES = (CPU_GRAPH, GPU_GRAPH, WEIGHTS, TOKENIZER)
+# Raise this when a change to the graph, the quantisation or the samples moves the states.
+PREPARATION_VERSION = 1
+
+State = Literal["ready", "missing", "damaged"]
+
+
+@dataclass(frozen=True, slots=True)
+class Encoder:
+    """The lowest `depth` layers of a BERT, RoBERTa or XLM-R encoder.
+
+    `repository` is on the Hugging Face Hub, or is the absolute path of a folder. `sha256` pins
+    its files. The quantisation is tuned on samples in `language`.
+    """
+
+    repository: str
+    revision: str
+    depth: int
+    language: str
+    sha256: Mapping[str, str]
+
+    @property
+    def name(self) -> str:
+        return Path(self.repository).name
+
+    @property
+    def folder(self) -> Path:
+        recipe = json.dumps([PREPARATION_VERSION, asdict(self)], sort_keys=True)
+        key = hashlib.sha256(recipe.encode()).hexdigest()[:12]
+        return cache_folder() / "encoders" / f"{self.name}-{self.depth}-{key}"
+
+    def state(self) -> State:
+        """Reads every prepared file, and compares it with its record."""
+        folder = self.folder
+        if not folder.exists():
+            return "missing"
+        try:
+            is_whole = json.loads((folder / RECORD).read_bytes()) == checksums(folder)
+        except (OSError, ValueError):
+            return "damaged"
+        return "ready" if is_whole else "damaged"
+
+
+def cache_folder() -> Path:
+    """The folder that READLEVEL_CACHE names, or else the user's cache."""
+    if chosen := os.environ.get("READLEVEL_CACHE"):
+        return Path(chosen).expanduser()
+    import platformdirs
+
+    return platformdirs.user_cache_path("readlevel", appauthor=False)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def checksums(folder: Path) -> dict[str, str]:
+    return {name: sha256_of(folder / name) for name in PREPARED_FILES}
+
+
+def roberta(depth: int) -> Encoder:
+    pins = {
+        CONFIG: "ef0185e2aae6e06c5f105a285006952c340e20c7dbf43c86ec82601b13fc45e9",
+        TOKENIZER: "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e",
+        CHECKPOINT: "5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81",
+    }
+    revision = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+    return Encoder("FacebookAI/roberta-base", revision, depth, "en", pins)
+
+
+def xlm_roberta(depth: int) -> Encoder:
+    pins = {
+        CONFIG: "d66ed8cd4f2a93b358c245e50736fa389ed4f35c0bae7aad0b32abb20c62b579",
+        TOKENIZER: "a898ea75433890f6610f4e470b8ebeb0c21dce5c8dd61f892eb09eb5919d2e2c",
+        CHECKPOINT: "6fd4797bc397c3b8b55d6bb5740366b57e6a3ce91c04c77f22aafc0c128e6feb",
+    }
+    revision = "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
+    return Encoder("FacebookAI/xlm-roberta-base", revision, depth, "de", pins)
+
+
+def chinese_bert(depth: int) -> Encoder:
+    pins = {
+        CONFIG: "88af762cfb15fa9ce183c84dcbfdc9d635196ba635dfe81f265fdd21d67f4c4c",
+        TOKENIZER: "55c5edcfb8936895e019b2d8f97dcb547734f25b29f95009155f4c8c15649aae",
+        CHECKPOINT: "3404a1ffd8da507042e8161013ba2a4fc49858b4e3f8fbf5ce5724f94883aec3",
+    }
+    revision = "8f23c25b06e129b6c986331a13d8d025a92cf0ea"
+    return Encoder("google-bert/bert-base-chinese", revision, depth, "zh", pins)

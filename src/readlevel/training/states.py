@@ -1,0 +1,39 @@
+"""An encoder's states of a corpus, kept on disk: they take minutes, and a head takes seconds."""
+
+import hashlib
+import json
+import shutil
+import uuid
+from pathlib import Path
+
+import numpy as np
+
+from readlevel.models.onnx.encoders import Encoder, cache_folder
+from readlevel.models.onnx.preparing import prepare
+from readlevel.models.onnx.reader import Reader, States, sentences_of
+from readlevel.models.onnx.sentences import WINDOW_TOKENS
+from readlevel.text.analysis import Analysis
+
+
+def stored_states(encoder: Encoder, analysis: Analysis, most_windows: int | None = None) -> States:
+    """Of the layers from 1 to the encoder's depth, mapped from disk. Fetches the encoder."""
+    sentences = sentences_of(analysis)
+    key = hashlib.sha256(json.dumps([WINDOW_TOKENS, most_windows, sentences]).encode())
+    folder = cache_folder() / "states" / encoder.folder.name / key.hexdigest()[:16]
+    if not folder.is_dir():
+        prepare(encoder)
+        reader = Reader(encoder, range(1, encoder.depth + 1), encoder.name)
+        _store(reader.read_sentences(sentences, most_windows), folder)
+    return States(*(np.load(folder / f"{name}.npy", mmap_mode="r") for name in States.__slots__))
+
+
+def _store(states: States, folder: Path) -> None:
+    draft = folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}")
+    draft.mkdir(parents=True)
+    try:
+        for name in States.__slots__:
+            np.save(draft / f"{name}.npy", getattr(states, name))
+        if not folder.exists():
+            draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
