@@ -1,19 +1,20 @@
 """Reports for documents whose language and model are settled."""
 
 from collections.abc import Callable, Iterator
+from itertools import groupby
 
 import numpy as np
 
 from readlevel.assessment.levels import DECIMALS, scores_of
 from readlevel.assessment.reasons import ReasonFinder
-from readlevel.assessment.report import ModelName, Report, SentenceReport
-from readlevel.core.arrays import Bools
+from readlevel.assessment.report import ModelName, Reason, Report, SentenceReport
+from readlevel.core.arrays import Bools, Ints
 from readlevel.measures.counts import count
 from readlevel.measures.formulas import compute_formulas
 from readlevel.models.calibration import SHORT_TEXT_WORDS
 from readlevel.models.contract import Model, Prediction
 from readlevel.text.analysis import ANALYSIS_VERSION, Analysis
-from readlevel.text.spans import locate_chosen
+from readlevel.text.spans import Sentence, locate_chosen
 
 # Picks the sentences that reports list, given the scores of all of them.
 SentenceChoice = Callable[[Prediction], Bools]
@@ -30,7 +31,9 @@ def all_sentences(prediction: Prediction) -> Bools:
     return np.ones(len(prediction.difficulty), bool)
 
 
-def score(analysis: Analysis, model: Model, choice: SentenceChoice | None) -> list[Report]:
+def score(
+    analysis: Analysis, model: Model, choice: SentenceChoice | None, *, grammar: bool = False
+) -> list[Report]:
     """One report for each document, all of which have a word."""
     counts = count(analysis)
     formulas = compute_formulas(counts, analysis.language.code)
@@ -39,9 +42,10 @@ def score(analysis: Analysis, model: Model, choice: SentenceChoice | None) -> li
     count_rows = np.column_stack([getattr(counts, name) for name in counted]).astype(int).tolist()
     formula_rows = np.array(list(formulas.values())).reshape(-1, len(rows)).T.round(DECIMALS)
     name = ModelName(model.info.name, model.info.version)
+    prediction = model.predict(analysis)
     reports = []
     for (difficulty, levels), of_counts, of_formulas in zip(
-        scores_of(model.predict(analysis), rows), count_rows, formula_rows.tolist(), strict=True
+        scores_of(prediction, rows), count_rows, formula_rows.tolist(), strict=True
     ):
         report = Report(
             language=analysis.language.code,
@@ -55,8 +59,10 @@ def score(analysis: Analysis, model: Model, choice: SentenceChoice | None) -> li
         reports.append(report)
     for report, cautions in zip(reports, model.cautions(analysis), strict=True):
         report.warnings += cautions
+    for row, doubt in prediction.doubts.items():
+        reports[row].warnings.append(f"On this text, {doubt}. Treat its level as uncertain.")
     if choice:
-        _add_sentences(reports, analysis, model.predict_sentences(analysis), choice)
+        _add_sentences(reports, analysis, model.predict_sentences(analysis), choice, grammar)
     return reports
 
 
@@ -78,17 +84,33 @@ def _cautions(words: int, sentences: int, model: Model) -> Iterator[str]:
         )
 
 
+def _warn_of_doubts(reports: list[Report], analysis: Analysis, doubts: dict[int, str]) -> None:
+    """One warning a text, on those of its listed sentences that `doubts` holds by number."""
+    for owner, group in groupby(sorted(doubts), analysis.sentence_documents.__getitem__):
+        first, *others = group
+        if analysis.document_sentences[owner] > 1:
+            place = first - analysis.document_bounds[owner] + 1
+            more = f" They do so on {len(others):,} more too." if others else ""
+            reports[owner].warnings.append(f"On sentence {place}, {doubts[first]}.{more}")
+
+
 def _add_sentences(
-    reports: list[Report], analysis: Analysis, prediction: Prediction, choice: SentenceChoice
+    reports: list[Report],
+    analysis: Analysis,
+    prediction: Prediction,
+    choice: SentenceChoice,
+    grammar: bool,
 ) -> None:
     numbers = np.flatnonzero(choice(prediction))
     if not len(numbers):
         return
+    listed = set(numbers.tolist()).intersection(prediction.doubts) if prediction.doubts else set()
+    _warn_of_doubts(reports, analysis, {number: prediction.doubts[number] for number in listed})
     finder = ReasonFinder(analysis)
-    for number, owner, sentence, (difficulty, levels) in zip(
+    for number, owner, (sentence, of_grammar), (difficulty, levels) in zip(
         numbers.tolist(),
         analysis.sentence_documents[numbers].tolist(),
-        locate_chosen(analysis, numbers),
+        _located(analysis, numbers, grammar),
         scores_of(prediction, numbers),
         strict=True,
     ):
@@ -103,6 +125,18 @@ def _add_sentences(
                 paragraph=document.paragraph_at(sentence.start),
                 difficulty=difficulty,
                 levels=levels,
-                reasons=finder.reasons(number, sentence, difficulty),
+                reasons=finder.reasons(number, sentence, difficulty) + of_grammar,
             )
         )
+
+
+def _located(
+    analysis: Analysis, numbers: Ints, grammar: bool
+) -> Iterator[tuple[Sentence, list[Reason]]]:
+    """Each sentence, with its reasons from a parse."""
+    if not grammar:
+        return ((sentence, []) for sentence in locate_chosen(analysis, numbers))
+    from readlevel.assessment.grammar_reasons import grammar_reasons
+
+    sentences = list(locate_chosen(analysis, numbers))
+    return zip(sentences, grammar_reasons(analysis, numbers, sentences), strict=True)

@@ -1,17 +1,19 @@
 """`readlevel train`: a model of a user's own labels."""
 
 import argparse
+import math
+import re
 import shlex
 import shutil
 import sys
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from readlevel.cli.labelled import add_data_options, read_data
 from readlevel.cli.messages import say, warn
 from readlevel.core.dataset import Dataset
 from readlevel.core.errors import UsageError
+from readlevel.corpora import augmentation
 from readlevel.models.store import CARD, bundled_names, check_destination, save
 from readlevel.render.terminal.console import make_console, plain, show_grid
 from readlevel.text.language import Language
@@ -19,7 +21,9 @@ from readlevel.text.language import Language
 if TYPE_CHECKING:
     from readlevel.training.trained import Trained
 
-_ENCODER_OPTIONS = ("encoder", "loss", "recipe")
+_ENCODER_OPTIONS = ("encoder", "loss", "recipe", "folds")
+_MEMBERS = ["fast", "linguistic", "encoder"]
+_PAPER_MEMBERS = ["linguistic", "encoder"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,56 +36,89 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--method",
-        choices=("fast", "encoder"),
-        help="fast takes seconds; encoder fine-tunes a pretrained network (default: fast)",
+        choices=("fast", "linguistic", "encoder", "ensemble"),
+        help="fast takes seconds; linguistic says which features matter; encoder fine-tunes a "
+        "pretrained network; ensemble averages several (default: fast)",
     )
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
-    encoder = parser.add_argument_group("for --method encoder, which each of these implies")
+    parser.add_argument(
+        "--augment",
+        choices=(augmentation.CORPUS,),
+        help="German only: also learn from as many sentences of that corpus as DATA has rows",
+    )
+    encoder = parser.add_argument_group("for an encoder, alone or in an ensemble")
     encoder.add_argument(
         "--encoder",
         metavar="NAME|DIR",
-        help="bert, roberta, bart, xlnet, macbert, a name on the Hugging Face Hub, or a folder "
-        "(default: one for the language)",
+        help="bert, roberta, xlm-roberta, bart, xlnet, macbert, a name on the Hugging Face Hub, "
+        "or a folder (default: one for the language)",
     )
     encoder.add_argument(
         "--loss",
         metavar="NAME",
-        help="ce, oll-α, soft-β, zeng, emd or wkl; add -learnt to learn the distances between "
-        "levels (default: oll-1)",
+        help="for levels: ce, oll-α, soft-β, zeng, emd or wkl; add -learnt to learn the distances "
+        "between levels (default: oll-1, and rmse for scores)",
     )
     encoder.add_argument(
         "--recipe",
         choices=("default", "frozen", "frozen-512", "paper"),
-        help="frozen trains only the head, and frozen-512 on the first 512 tokens; "
-        "paper is that of Lim & Lee (2024)",
+        help="frozen trains only the head, and frozen-512 on the first 512 tokens; paper is that "
+        "of Lim & Lee (2024) for levels, and of Asghari & Hewett (2022) for scores",
+    )
+    encoder.add_argument(
+        "--folds",
+        metavar="K",
+        type=int,
+        help="train a network on each of K folds, and average them",
+    )
+    ensemble = parser.add_argument_group("for --method ensemble, which each of these implies")
+    ensemble.add_argument(
+        "--members",
+        metavar="A,B",
+        type=lambda written: [name.strip() for name in written.split(",")],
+        help="methods, encoder=NAME, bundled models or models' folders "
+        f"(default: {','.join(_MEMBERS)}; with two weights, {','.join(_PAPER_MEMBERS)})",
+    )
+    ensemble.add_argument(
+        "--weights",
+        metavar="A:B",
+        type=_weights,
+        help="learnt, or a number for each member, such as the paper's 30:70 (default: learnt)",
     )
 
 
 def run(options: argparse.Namespace) -> int:
     # Imported here, so that --help works without the extra.
     from readlevel.training.checks import check_training_data
+    from readlevel.training.encoder.progress import Progress
+    from readlevel.training.ensemble.own import train_ensemble
+    from readlevel.training.methods import Order, train_method
 
-    given = {name: getattr(options, name) for name in _ENCODER_OPTIONS}
-    given = {name: value for name, value in given.items() if value is not None}
-    if given and options.method == "fast":
-        raise UsageError(f"--{next(iter(given))} is for --method encoder. Leave out one of them.")
+    encoder = {name: getattr(options, name) for name in _ENCODER_OPTIONS}
+    encoder = {name: value for name, value in encoder.items() if value is not None}
+    members = options.members or (_PAPER_MEMBERS if len(options.weights or ()) == 2 else _MEMBERS)
+    method = _method(options, encoder, members)
     check_destination(options.out)
     dataset, language = check_training_data(read_data(options), options.lang)
     for warning in dataset.warnings:
         warn(warning)
-    scale = dataset.scale
-    labels = " < ".join(scale.labels) or f"scores from {scale.low:g} to {scale.high:g}"
+    extra = _extra_rows(dataset, language, options.seed) if options.augment else None
+    labels = " < ".join(dataset.scale.labels) or dataset.scale.extent
     say(f"Training on {len(dataset):,} {language.name} texts: {labels}")
     out = options.out.resolve()
     work = out.with_name(f".{out.name}.training")
-    if given or options.method == "encoder":
-        trained = _train_encoder(dataset, language, given, options.seed, out.name, work)
-    else:
-        from readlevel.training.fast.own import train_fast
-
-        trained = train_fast(
-            dataset, language, name=out.name, seed=options.seed, progress=_show_fits
-        )
+    progress = Progress(sys.stderr)
+    order = Order(dataset, language, out.name, work, options.seed, extra, encoder, progress)
+    try:
+        if method == "ensemble":
+            trained = train_ensemble(order, members, options.weights)
+        else:
+            trained = train_method(method, order)
+    except KeyboardInterrupt:
+        if work.exists():
+            say(f"Stopped. The same command resumes from {work}.")
+        raise
+    progress.clear()
     for warning in trained.warnings:
         warn(warning)
     save(trained.model, trained.card, options.out)
@@ -90,42 +127,57 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _train_encoder(
-    dataset: Dataset, language: Language, given: dict[str, str], seed: int, name: str, work: Path
-) -> "Trained":
-    # First, so that a missing extra is named.
-    import_module("readlevel.models.encoder")
-    from readlevel.training.encoder.own import Choices, train_encoder
-    from readlevel.training.encoder.presets import default_encoder
-    from readlevel.training.encoder.progress import Progress
-
-    choices = Choices(**{"encoder": default_encoder(language.code)} | given, seed=seed)
-    try:
-        return train_encoder(
-            dataset, language, choices, name=name, work=work, progress=Progress(sys.stderr)
+def _method(options: argparse.Namespace, encoder: dict[str, Any], members: list[str]) -> str:
+    """The one that was named, or that the other options imply."""
+    of_ensemble = [name for name in ("members", "weights") if getattr(options, name) is not None]
+    method: str = options.method or (
+        "ensemble" if of_ensemble else "encoder" if encoder else "fast"
+    )
+    if of_ensemble and method != "ensemble":
+        raise UsageError(f"--{of_ensemble[0]} is for --method ensemble. Leave out one of them.")
+    used = members if method == "ensemble" else [method]
+    if encoder and not any(name.partition("=")[0] == "encoder" for name in used):
+        raise UsageError(
+            f"--{next(iter(encoder))} is for --method encoder, or for an ensemble with an encoder. "
+            "Leave it out."
         )
-    except KeyboardInterrupt:
-        if work.exists():
-            say(f"Stopped. The same command resumes from {work}.")
-        raise
+    return method
 
 
-def _show_fits(done: int, total: int) -> None:
-    if sys.stderr.isatty():
-        line = f"Fit {done} of {total}" if done < total else ""
-        print(f"\r{line:16}\r", end="", file=sys.stderr, flush=True)
+def _weights(written: str) -> list[float]:
+    """Empty where they are to be learnt."""
+    if written == "learnt":
+        return []
+    try:
+        weights = [float(part) for part in re.split("[:,]", written)]
+    except ValueError:
+        weights = []
+    if not (any(weights) and all(0 <= weight < math.inf for weight in weights)):
+        raise argparse.ArgumentTypeError("give learnt, or numbers from 0 up, such as 30:70")
+    return weights
+
+
+def _extra_rows(dataset: Dataset, language: Language, seed: int) -> Dataset:
+    if language.code != augmentation.LANGUAGE:
+        raise UsageError(
+            f"--augment adds German sentences, and {dataset.name} is in {language.name}. "
+            "Leave it out."
+        )
+    return augmentation.lexica_sentences(len(dataset), dataset.scale, seed=seed)
 
 
 def _show_result(trained: "Trained", folder: Path) -> None:
     from readlevel.training.card import figures_table
 
-    header, [cells] = figures_table([trained.held_out])
-    trivial = "mean score" if trained.held_out.dataset.scale.is_numeric else "commonest level"
+    held_out = trained.held_out
+    header, [cells] = figures_table([held_out])
     name = f"./{folder}" if str(folder) in bundled_names() else str(folder)
     console = make_console(sys.stdout)
-    title = f"On {len(trained.held_out.gold):,} held-out texts"
-    console.print(f"{title} (in brackets: always answering the {trivial})", style="bold")
+    title = f"On {len(held_out.gold):,} held-out texts"
+    console.print(f"{title} (in brackets: always answering the {held_out.trivial})", style="bold")
     show_grid(console, ([*map(plain, row)] for row in zip(header[1:], cells[1:], strict=True)))
+    for finding in ["", *trained.findings] if trained.findings else ():
+        console.print(plain(finding))
     for line in (
         f"\nSaved the model, with its card in {folder / CARD}. To use it:",
         f"  readlevel score FILE --model {shlex.quote(name)}",

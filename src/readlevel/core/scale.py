@@ -1,5 +1,6 @@
 """What a label means: a place in an ordered list of levels, or a number in a range."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -28,6 +29,21 @@ class Scale:
     @property
     def is_numeric(self) -> bool:
         return not self.labels
+
+    @property
+    def decimals(self) -> int:
+        """The precision that a score deserves, given the range."""
+        return max(0, math.ceil(-math.log10((self.high - self.low) / 20)))
+
+    @property
+    def extent(self) -> str:
+        return ", ".join(self.labels) or f"scores from {self.low:g} to {self.high:g}"
+
+    def label_of(self, value: float) -> str:
+        """The nearest level, or the rounded score."""
+        if self.is_numeric:
+            return f"{round(value, self.decimals) + 0:.{self.decimals}f}"
+        return self.labels[math.floor(value + 0.5) - 1]
 
 
 CEFR = Scale.of_levels("cefr", ["A1", "A2", "B1", "B2", "C1", "C2"])

@@ -18,8 +18,7 @@ def make_folds(dataset: Dataset, count: int = 5, *, seed: int = 0) -> list[Ints]
     """
     if count < 2:
         raise UsageError(f"Cross-validation needs at least 2 folds, not {count}.")
-    if seed < 0:
-        raise UsageError(f"The seed is {seed}. Use 0 or a higher whole number.")
+    check_seed(seed)
     numbers: dict[str, int] = {}
     groups = [numbers.setdefault(example.group, len(numbers)) for example in dataset.examples]
     if len(numbers) < count:
@@ -30,6 +29,11 @@ def make_folds(dataset: Dataset, count: int = 5, *, seed: int = 0) -> list[Ints]
     np.add.at(members, (np.array(groups), strata), 1)
     fold_of_row = _deal(members, count, seed)[groups]
     return [np.flatnonzero(fold_of_row == fold) for fold in range(count)]
+
+
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise UsageError(f"The seed is {seed}. Use 0 or a higher whole number.")
 
 
 def _strata(dataset: Dataset) -> Ints:

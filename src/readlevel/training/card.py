@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Sequence
 
 from readlevel.core.dataset import Dataset
-from readlevel.core.scale import Scale
 from readlevel.corpora.catalogue import origins_of
 from readlevel.models.contract import Model
 from readlevel.text.language import get_language
@@ -19,7 +18,12 @@ _LIMITS = (
 
 
 def write_card(
-    model: Model, summary: str, protocol: str, results: Sequence[HeldOut], limits: Iterable[str]
+    model: Model,
+    summary: str,
+    protocol: str,
+    results: Sequence[HeldOut],
+    limits: Iterable[str],
+    findings: Sequence[str] = (),
 ) -> str:
     info = model.info
     sections = [
@@ -27,7 +31,7 @@ def write_card(
         f"{summary} Language: {get_language(info.language).name}. Version {info.version}.",
         f"**Terms:** {info.terms}.",
         "## Scales",
-        markdown_table(["Scale", "Levels"], ([s.name, _extent(s)] for s in model.scales)),
+        markdown_table(["Scale", "Levels"], ([s.name, s.extent] for s in model.scales)),
         "## Data",
         markdown_table(
             ["Data", "Rows", "Credit", "Terms"], (_data_row(each.dataset) for each in results)
@@ -36,6 +40,8 @@ def write_card(
         f"{protocol} In brackets is the trivial baseline: the commonest level, or the mean score, "
         "of the training rows. Its correlation is 0.",
         markdown_table(*figures_table(results)),
+        *["## What it learnt", "\n".join(f"- {_plain(line)}" for line in findings)]
+        * bool(findings),
         "## Limits",
         "\n".join(f"- {limit}" for limit in (*limits, *_LIMITS)),
     ]
@@ -50,6 +56,7 @@ def figures_table(results: Sequence[HeldOut]) -> tuple[list[str], list[list[str]
         "accuracy": "Accuracy",
         "mae": "MAE",
         "rmse": "RMSE",
+        "mapped_rmse": "Mapped RMSE",
         "coverage": "In 80% interval",
     }
     figures = [result.figures() for result in results]
@@ -80,10 +87,6 @@ def _data_row(dataset: Dataset) -> list[str]:
     credit = "; ".join(dict.fromkeys(corpus.credit for corpus in origins)) or "the user's own"
     terms = "; ".join(corpus.terms for corpus in origins) or "not recorded"
     return [dataset.name, f"{len(dataset):,}", credit, terms]
-
-
-def _extent(scale: Scale) -> str:
-    return ", ".join(scale.labels) or f"scores from {scale.low:g} to {scale.high:g}"
 
 
 def _plain(text: str) -> str:

@@ -1,12 +1,12 @@
 """What a training recipe scores on rows that it did not see, beside a trivial baseline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from readlevel.core.arrays import Floats, Ints, nearest_levels
 from readlevel.core.dataset import Dataset
-from readlevel.metrics import pearson, spearman
+from readlevel.metrics import pearson, score_metrics, spearman
 from readlevel.metrics.baselines import trivial_answer
 from readlevel.models.contract import Prediction
 
@@ -41,6 +41,22 @@ class HeldOut:
         self.lows[rows], self.highs[rows] = estimates.lows, estimates.highs
         self.baseline[rows] = trivial_answer(np.delete(self.gold, rows), scale)
 
+    def only(self, rows: Ints) -> "HeldOut":
+        return HeldOut(self.dataset, *(getattr(self, each.name)[rows] for each in fields(self)[1:]))
+
+    def cautions(self) -> list[str]:
+        figures = self.figures()
+        if figures["mae"] < figures["baseline_mae"]:
+            return []
+        return [
+            "On the held-out texts, this model is no better than always answering the "
+            f"{self.trivial}. Check the labels, add texts, or try another method."
+        ]
+
+    @property
+    def trivial(self) -> str:
+        return "mean score" if self.dataset.scale.is_numeric else "commonest level"
+
     @property
     def is_linked(self) -> bool:
         return not np.isnan(self.values).any()
@@ -62,8 +78,8 @@ class HeldOut:
 
     def _errors(self, predicted: Floats) -> dict[str, float]:
         if self.dataset.scale.is_numeric:
-            errors = np.abs(predicted - self.gold)
-            return {"mae": float(errors.mean()), "rmse": float(np.sqrt(np.mean(errors**2)))}
+            metrics = score_metrics(self.gold, predicted)
+            return {name: metrics[name] for name in ("mae", "rmse", "mapped_rmse")}
         errors = np.abs(nearest_levels(predicted) - self.gold)
         # Where two raters are a level apart, either one's level is right.
         return {"mae": float(errors.mean()), "accuracy": float(np.mean(errors <= 0.5))}

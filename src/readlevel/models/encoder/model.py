@@ -15,7 +15,7 @@ from readlevel.models.calibrated import CalibratedModel
 from readlevel.models.calibration import Calibration
 from readlevel.models.contract import ModelInfo, Prediction
 from readlevel.models.encoder.network import Network
-from readlevel.models.encoder.saving import network_from_data, network_to_data
+from readlevel.models.encoder.saving import networks_from_data, networks_to_data
 from readlevel.models.encoder.windows import plain, prose_of
 from readlevel.models.store import TOKENIZER
 from readlevel.text.analysis import Analysis
@@ -24,12 +24,15 @@ from readlevel.text.spans import locate_sentences
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EncoderModel(CalibratedModel):
-    """The network's outputs give one latent score, which the calibration turns into a report."""
+    """The mean outputs of the networks give a latent score, which the calibration makes a report.
+
+    There is one network, or one for each fold of k-fold training. All share one splitter.
+    """
 
     kind: ClassVar[str] = "encoder"
 
-    network: Network
-    temperature: float
+    networks: tuple[Network, ...]
+    temperatures: tuple[float, ...]
     # One text at a time already uses every core, and more would only take memory.
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -51,7 +54,7 @@ class EncoderModel(CalibratedModel):
 
     def cautions(self, analysis: Analysis) -> list[list[str]]:
         """The warnings for each document's report."""
-        splitter = self.network.splitter
+        splitter = self.networks[0].splitter
         if splitter.layout.whole:
             return [[] for _ in analysis.documents]
         shares = (splitter.share_of_first(prose_of(document)) for document in analysis.documents)
@@ -65,15 +68,16 @@ class EncoderModel(CalibratedModel):
         ]
 
     def to_data(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        settings, tensors = network_to_data(self.network)
+        settings, tensors = networks_to_data(self.networks)
         return {
             "network": settings,
-            "temperature": self.temperature,
+            "temperature": self.temperatures[0],
+            "more_temperatures": self.temperatures[1:],
             "calibration": asdict(self.calibration),
         }, tensors
 
     def to_files(self) -> Mapping[str, bytes]:
-        return {TOKENIZER: self.network.splitter.tokenizer_json.encode()}
+        return {TOKENIZER: self.networks[0].splitter.tokenizer_json.encode()}
 
     @classmethod
     def from_data(
@@ -85,15 +89,22 @@ class EncoderModel(CalibratedModel):
     ) -> "EncoderModel":
         calibration = Calibration.from_data(settings["calibration"])
         tokenizer_json = (folder / TOKENIZER).read_text("utf-8")
-        network = network_from_data(settings["network"], tensors, tokenizer_json)
-        return cls(info, calibration, network, float(settings["temperature"]))
+        temperatures = (settings["temperature"], *settings.get("more_temperatures", ()))
+        networks = networks_from_data(
+            settings["network"], tensors, tokenizer_json, len(temperatures)
+        )
+        return cls(info, calibration, networks, tuple(map(float, temperatures)))
 
     def _scores(self, texts: Sequence[str]) -> Floats:
         if not texts:
             return np.zeros(0)
         with self._lock:
-            outputs = self.network.predict([self.network.splitter.split(text) for text in texts])
-        return latent_scores(outputs / self.temperature)
+            split = [self.networks[0].splitter.split(text) for text in texts]
+            outputs = [
+                network.predict(split) / temperature
+                for network, temperature in zip(self.networks, self.temperatures, strict=True)
+            ]
+        return latent_scores(sum(outputs[1:], outputs[0]) / len(outputs))
 
 
 def latent_scores(outputs: Tensor) -> Floats:

@@ -1,6 +1,7 @@
-"""A network as JSON and arrays, from which it is rebuilt without the Hub."""
+"""Networks as JSON and arrays, from which they are rebuilt without the Hub."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -11,55 +12,90 @@ from transformers.initialization import no_init_weights
 
 from readlevel.models.encoder.network import Network
 from readlevel.models.encoder.pooled import PooledNetwork
-from readlevel.models.encoder.runtime import choose_runtime
+from readlevel.models.encoder.runtime import Runtime, choose_runtime
+from readlevel.models.encoder.scorer import ScorerNetwork
 from readlevel.models.encoder.stock import StockNetwork
 from readlevel.models.encoder.windows import Layout, Splitter
+
+Tensors = dict[str, np.ndarray]
 
 # They name a place on the trainer's computer, or code to fetch and run.
 _NOT_STORED = ("_name_or_path", "auto_map", "attn_implementation", "_attn_implementation")
 
 
-def network_to_data(network: Network) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    config = json.loads(network.config.to_json_string(use_diff=False))
-    settings: dict[str, Any] = {"head": "stock", "layout": asdict(network.splitter.layout)}
-    if isinstance(network, PooledNetwork):
-        outputs = network.head.linear.out_features
-        settings |= {"head": "pooled", "depth": network.depth, "outputs": outputs}
-    settings["config"] = _without_code(config)
-    tensors = {name: each.cpu().float().numpy() for name, each in network.state_dict().items()}
+def networks_to_data(networks: Iterable[Network]) -> tuple[dict[str, Any], Tensors]:
+    """Networks of one shape. Of all but the first, only the tensors that differ from it are kept.
+
+    They may be one object that is trained again between two items.
+    """
+    settings: dict[str, Any] = {}
+    tensors: Tensors = {}
+    for number, network in enumerate(networks):
+        settings = _settings_of(network)
+        for name, tensor in network.state_dict(keep_vars=True).items():
+            array = tensor.detach().cpu().float().numpy()
+            if not (number and np.array_equal(array, tensors[name])):
+                tensors[name_in(number, name)] = array.copy() if tensor.requires_grad else array
     return settings, tensors
 
 
-def network_from_data(
-    settings: dict[str, Any], tensors: dict[str, np.ndarray], tokenizer_json: str
-) -> Network:
-    """Raises a ValueError, KeyError or TypeError for damaged data."""
+def networks_from_data(
+    settings: dict[str, Any], tensors: Tensors, tokenizer_json: str, count: int
+) -> tuple[Network, ...]:
+    """They share what they have in common. Damage raises a ValueError, KeyError or TypeError."""
     try:
         splitter = Splitter(tokenizer_json, Layout(**settings["layout"]))
-        config = AutoConfig.for_model(**_without_code(settings["config"]))
+        configs = [AutoConfig.for_model(**_without_code(settings["config"])) for _ in range(count)]
     # The tokenizers library raises bare exceptions.
     except Exception as error:
         raise ValueError(f"its tokenizer or configuration cannot be read ({error})") from error
-    is_stock = settings["head"] == "stock"
-    builder: Any = AutoModelForSequenceClassification if is_stock else AutoModel
-    with no_init_weights():
-        model = builder.from_config(config, dtype=torch.float32, trust_remote_code=False)
-    model.tie_weights()
-    runtime = choose_runtime()
-    network = (
-        StockNetwork(model, splitter, runtime)
-        if is_stock
-        else PooledNetwork(model, splitter, runtime, settings["depth"], settings["outputs"])
-    )
     if not all(np.isfinite(array).all() for array in tensors.values()):
         raise ValueError("some weights are not numbers")
-    try:
-        network.load_state_dict({name: torch.tensor(array) for name, array in tensors.items()})
-    except RuntimeError as error:
-        raise ValueError("the weights do not fit the configuration") from error
-    network.requires_grad_(False).eval()
-    network.halve_frozen_weights()
-    return network
+    runtime = choose_runtime()
+    loaded = {name: torch.tensor(array, device=runtime.device) for name, array in tensors.items()}
+    networks = tuple(_blank(settings, config, splitter, runtime) for config in configs)
+    for number, network in enumerate(networks):
+        try:
+            state = {
+                name: loaded.get(name_in(number, name), loaded[name]).to(blank.dtype)
+                for name, blank in network.state_dict().items()
+            }
+            network.load_state_dict(state, assign=True)
+        except (KeyError, RuntimeError) as error:
+            raise ValueError("the weights do not fit the configuration") from error
+        if state.keys() != {name for name in loaded if "/" not in name}:
+            raise ValueError("the weights do not fit the configuration")
+        network.requires_grad_(False).eval()
+        network.halve_frozen_weights()
+    return networks
+
+
+def name_in(number: int, name: str) -> str:
+    """The name under which a tensor of a network, counted from 0, is stored."""
+    return f"{number + 1}/{name}" if number else name
+
+
+def _settings_of(network: Network) -> dict[str, Any]:
+    head = "scorer" if isinstance(network, ScorerNetwork) else "stock"
+    settings: dict[str, Any] = {"head": head, "layout": asdict(network.splitter.layout)}
+    if isinstance(network, PooledNetwork):
+        outputs = network.head.linear.out_features
+        settings |= {"head": "pooled", "depth": network.depth, "outputs": outputs}
+    config = json.loads(network.config.to_json_string(use_diff=False))
+    return settings | {"config": _without_code(config)}
+
+
+def _blank(
+    settings: dict[str, Any], config: object, splitter: Splitter, runtime: Runtime
+) -> Network:
+    head = settings["head"]
+    builder: Any = AutoModelForSequenceClassification if head == "stock" else AutoModel
+    with no_init_weights():
+        model = builder.from_config(config, dtype=torch.float32, trust_remote_code=False)
+        model.tie_weights()
+        if head == "pooled":
+            return PooledNetwork(model, splitter, runtime, settings["depth"], settings["outputs"])
+        return {"stock": StockNetwork, "scorer": ScorerNetwork}[head](model, splitter, runtime)
 
 
 def _without_code(config: dict[str, Any]) -> dict[str, Any]:

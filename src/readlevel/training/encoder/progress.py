@@ -38,8 +38,24 @@ class Progress:
         share, limit = self._done / self._total, "at most " * self._may_stop
         self._write(f"{self._task}: {share:.0%}, {limit}{duration(left)} left", passing=True)
 
+    def counter(self, task: str) -> Callable[[int, int], None]:
+        """For a job that calls back with the steps done and their total."""
+        self.start(task, 0)
+
+        def count(done: int, total: int) -> None:
+            self._total = total
+            if done > self._done:
+                self.advance(done - self._done)
+
+        return count
+
     def say(self, message: str) -> None:
         self._write(message, passing=False)
+
+    def clear(self) -> None:
+        """Takes a passing line off a terminal, before other output."""
+        if self._width:
+            self._write("", passing=True)
 
     def _write(self, line: str, *, passing: bool) -> None:
         if self._stream is None:

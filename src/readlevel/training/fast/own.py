@@ -53,7 +53,7 @@ def train_fast(
     rows = to_rows(on_own_scale(dataset), language)
     extra_rows = [] if extra is None else [to_rows(extra, language)]
     trainer = own_trainer(rows, extra=extra_rows, seed=seed, progress=progress)
-    model = trainer.model(describe_own_model(name, dataset, language))
+    model = trainer.model(describe_own_model(name, dataset, language, extra))
     [held_out] = trainer.held_out()
     other_unit = "single sentences" if rows.unit == "text" else "whole texts"
     limits = [f"It learnt from {rows.unit}s, so its levels for {other_unit} are extrapolated."]

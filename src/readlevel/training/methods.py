@@ -1,0 +1,81 @@
+"""Training by the name of a method. Each one's packages are imported on use."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from readlevel.core.dataset import Dataset
+from readlevel.text.language import Language
+from readlevel.training.encoder.progress import Progress
+from readlevel.training.trained import Trained
+
+if TYPE_CHECKING:
+    from readlevel.training.encoder.runs import Choices
+
+METHODS = ("fast", "linguistic", "encoder")
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """What to learn from. `dataset` has passed `check_training_data`, and `extra` only teaches.
+
+    `work` is a folder for resuming, and `encoder` holds the encoder's choices that were given.
+    """
+
+    dataset: Dataset
+    language: Language
+    name: str
+    work: Path
+    seed: int = 0
+    extra: Dataset | None = None
+    encoder: Mapping[str, Any] = field(default_factory=dict)
+    progress: Progress = field(default_factory=Progress)
+
+
+def check_method(method: str, order: Order) -> None:
+    """Raises, at little cost, what training would raise for a missing package or a wrong choice."""
+    if method == "encoder":
+        _encoder_choices(order)
+    elif method == "linguistic":
+        import_module("readlevel.training.linguistic.own")
+
+
+def train_method(method: str, order: Order, *, test_folds: int | None = None) -> Trained:
+    """With `test_folds`, an encoder too gives a held-out score for every row."""
+    if method == "encoder":
+        choices = _encoder_choices(order)
+        from readlevel.training.encoder.own import train_encoder
+
+        return train_encoder(
+            order.dataset,
+            order.language,
+            choices,
+            name=order.name,
+            work=order.work,
+            progress=order.progress,
+            extra=order.extra,
+            test_folds=test_folds,
+        )
+    module = import_module(f"readlevel.training.{method}.own")
+    train: Callable[..., Trained] = getattr(module, f"train_{method}")
+    return train(
+        order.dataset,
+        order.language,
+        name=order.name,
+        seed=order.seed,
+        progress=order.progress.counter("Fitting"),
+        extra=order.extra,
+    )
+
+
+def _encoder_choices(order: Order) -> "Choices":
+    # First, so that a missing extra is named.
+    import_module("readlevel.models.encoder")
+    from readlevel.training.encoder.own import check_choices
+    from readlevel.training.encoder.presets import default_encoder
+    from readlevel.training.encoder.runs import Choices
+
+    given = {"encoder": default_encoder(order.language.code), "seed": order.seed, **order.encoder}
+    return check_choices(order.dataset, order.language, Choices(**given))
