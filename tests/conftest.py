@@ -62,3 +62,42 @@ def write_csv(tmp_path):
         return str(path)
 
     return write
+
+
+@pytest.fixture(scope="session")
+def tiny_checkpoint(tmp_path_factory):
+    """A folder as on the Hub: a random RoBERTa of 4 layers and 32 channels, which reads bytes."""
+    import torch
+    import transformers
+    from tokenizers.pre_tokenizers import ByteLevel
+
+    folder = tmp_path_factory.mktemp("hub") / "tiny-roberta"
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(ByteLevel.alphabet())]
+    vocabulary = {piece: number for number, piece in enumerate(pieces)}
+    transformers.RobertaTokenizer(vocab=vocabulary, merges=[]).save_pretrained(folder)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "max_position_embeddings": 514}
+    config = transformers.RobertaConfig(
+        vocab_size=len(pieces), num_hidden_layers=4, num_attention_heads=2, **sizes
+    )
+    torch.manual_seed(0)
+    model = transformers.RobertaForMaskedLM(config)
+    # Biases start as zeros and norms as ones, which would hide a graph that forgot them.
+    with torch.no_grad():
+        for weights in model.parameters():
+            weights += 0.1 * torch.randn_like(weights)
+    model.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def tiny_encoder(tiny_checkpoint, tmp_path_factory):
+    """Its lowest 3 layers, prepared in a cache that lasts as long as the module's tests."""
+    from readlevel.models.onnx.encoders import Encoder, sha256_of
+    from readlevel.models.onnx.preparing import prepare
+
+    pins = {path.name: sha256_of(path) for path in tiny_checkpoint.iterdir()}
+    encoder = Encoder(str(tiny_checkpoint), "0" * 40, 3, "en", pins)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("READLEVEL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        prepare(encoder)
+        yield encoder
