@@ -7,6 +7,7 @@ from readlevel.core.document import Document
 from readlevel.readers.decoding import decode
 from readlevel.readers.files import File, read_whole, reading, refuse_large_file
 from readlevel.readers.formats import FORMAT_OF_EXTENSION, parse
+from readlevel.readers.packed import read_packed
 
 _HTML_START = re.compile(
     r"\s*+(?:<\?xml[^>]*+>\s*+)?(?:(?><!--.*?-->)\s*+)*+<(?:!doctype\s+html|html)[\s>]",
@@ -30,9 +31,11 @@ def read_document(
 def read_bytes(
     data: bytes, name: str, *, format: str | None = None, encoding: str | None = None
 ) -> Document:
-    """Read a file's content. `name` is for messages, and gives the format unless that is set."""
+    """Read a file's content. `name` is for messages, and gives a text's format if none is set."""
     with reading(name):
         refuse_large_file(len(data))
+        if packed := read_packed(data, name):
+            return packed
         decoded = decode(data, encoding)
         format = format or format_of(name, decoded.text)
         document = parse(decoded.text, format)

@@ -26,17 +26,20 @@ FORMAT_OF_EXTENSION = {
     ".rst": "rst",
     ".rest": "rst",
 }
+PACKED_FORMAT_OF_EXTENSION = {
+    **dict.fromkeys((".docx", ".docm", ".dotx", ".dotm"), "Word"),
+    **dict.fromkeys((".odt", ".ott", ".fodt"), "OpenDocument"),
+    ".epub": "EPUB",
+    ".pdf": "PDF",
+}
+DOCUMENT_EXTENSIONS = frozenset(FORMAT_OF_EXTENSION | PACKED_FORMAT_OF_EXTENSION)
 _MARKUP = re.compile(r"</(?:a|b|div|em|h[1-6]|i|li|p|span|strong|td)>|^```", re.MULTILINE)
 
 
 def parse(text: str, format: str = "txt") -> Document:
     """Find the prose in `text`. A text without any gives a document without blocks."""
     find_blocks = _reader(format)
-    if len(text) > MAX_TEXT_CHARACTERS:
-        raise TooLargeError(
-            f"The text has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}. "
-            "Split it into parts."
-        )
+    refuse_long_text(len(text))
     refuse_binary_text(text)
     try:
         return Document(text, find_blocks(text), _doubts(text) if format == "txt" else ())
@@ -44,6 +47,14 @@ def parse(text: str, format: str = "txt") -> Document:
         raise TooLargeError(
             "The markup is nested too deeply to read. Flatten it, or save it as plain text."
         ) from None
+
+
+def refuse_long_text(characters: int) -> None:
+    if characters > MAX_TEXT_CHARACTERS:
+        raise TooLargeError(
+            f"The text is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters. "
+            "Split it into parts."
+        )
 
 
 def _doubts(text: str) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ IGNORED = _names("html head body frame frameset plaintext")
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+)))?""")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _NOT_PROSE_ROLES = _names("doc-backlink doc-noteref doc-pagebreak doc-toc math navigation search")
+_NOT_PROSE_EPUB_TYPES = _names("backlink index landmarks loi lot noteref page-list pagebreak toc")
 # The classes that Sphinx, MkDocs, pandoc, MediaWiki and common style sheets give to such things.
 _NOT_PROSE_CLASSES = _names(
     "arithmatex fn-bracket footnote-back footnote-backref footnote-ref footnote-reference "
@@ -46,6 +47,7 @@ def hides_content(attributes: str) -> bool:
         values.get("hidden", "until-found") != "until-found"
         or values.get("aria-hidden") == "true"
         or values.get("role") in _NOT_PROSE_ROLES
+        or not _NOT_PROSE_EPUB_TYPES.isdisjoint(values.get("epub:type", "").split())
         or bool(_HIDING_STYLE.search(values.get("style", "")))
         or not _NOT_PROSE_CLASSES.isdisjoint(values.get("class", "").split())
     )

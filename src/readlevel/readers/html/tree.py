@@ -1,6 +1,5 @@
 """Parsing an outline, and reading the prose off its tree."""
 
-import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -8,11 +7,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from readlevel.core.document import Block
 from readlevel.readers.html.elements import BLOCK, CODE, EMBEDDED, NOT_PROSE
 from readlevel.readers.html.outline import Outline
-from readlevel.readers.pieces import BlockBuilder
+from readlevel.readers.pieces import RAISED_MARK, BlockBuilder
 
 _TEXT = "-text"
-# Raised, these are a footnote mark or an exponent, and no part of the word before them.
-_RAISED_MARK = re.compile(r"[\d,*†‡–−-][\d\s,*†‡–−-]*|\[[^\[\]]*\]")
 _MOST_TEXTS_IN_A_MARK = 12
 
 
@@ -80,4 +77,4 @@ def _is_raised_mark(node: LexborNode, outline: Outline) -> bool:
         if isinstance(text, tuple):
             return False
         shown += "".join(piece.text for piece in text)
-    return not rest and bool(_RAISED_MARK.fullmatch(shown))
+    return not rest and bool(RAISED_MARK.fullmatch(shown))

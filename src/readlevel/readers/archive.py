@@ -1,0 +1,68 @@
+"""Zip files that hold a document, read within a limit on what they unpack to."""
+
+import zlib
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from readlevel.core.errors import TooLargeError, UnreadableError
+from readlevel.core.limits import MAX_UNPACKED_BYTES, MAX_XML_TAGS
+
+_ZIP_FAULTS = (BadZipFile, EOFError, NotImplementedError, OverflowError, ValueError, zlib.error)
+_ENCRYPTED = 1
+
+
+def damaged(detail: str) -> UnreadableError:
+    return UnreadableError(
+        f"The file is damaged or cut short ({detail}). "
+        "Get a fresh copy, or open it in the program that made it and save it again."
+    )
+
+
+class Archive:
+    """Names are matched in any letter case, as the programs that open these files do."""
+
+    def __init__(self, data: bytes) -> None:
+        try:
+            self._zip = ZipFile(BytesIO(data))
+        except _ZIP_FAULTS as error:
+            raise damaged("its list of parts cannot be read") from error
+        self._parts = {_key(part.filename): part for part in self._zip.infolist()}
+        self._bytes = self._tags = 0
+
+    def __contains__(self, name: str) -> bool:
+        return _key(name) in self._parts
+
+    def has_folder(self, name: str) -> bool:
+        return any(part.startswith(_key(name) + "/") for part in self._parts)
+
+    def read(self, name: str) -> bytes:
+        """A part that holds markup. All that are read count toward the limits together."""
+        if (part := self._parts.get(_key(name))) is None:
+            raise damaged(f"the part {name!r} is missing")
+        if part.flag_bits & _ENCRYPTED:
+            raise UnreadableError("The file is protected by a password. Save a copy without one.")
+        # Python unpacks the other methods in one go, whatever size the part declares.
+        if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise damaged("it is compressed by an unusual method")
+        self._bytes += part.file_size
+        if self._bytes > MAX_UNPACKED_BYTES:
+            raise TooLargeError(
+                f"Its text unpacks to more than the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB. "
+                "Split it into parts."
+            )
+        try:
+            with self._zip.open(part) as stream:
+                # Given no size, Python would unpack far more before it saw a false declaration.
+                data = stream.read(part.file_size + 1)
+        except _ZIP_FAULTS as error:
+            raise damaged(f"the part {name!r} cannot be unpacked") from error
+        self._tags += data.count(b"<")
+        if self._tags > MAX_XML_TAGS:
+            raise TooLargeError(
+                f"Its markup has more than the limit of {MAX_XML_TAGS:,} tags. Split it into parts."
+            )
+        return data
+
+
+def _key(name: str) -> str:
+    return name.replace("\\", "/").lstrip("/").lower()

@@ -1,0 +1,55 @@
+"""Documents that are not text files. Their content tells their format, whatever their name."""
+
+import re
+from pathlib import PurePath
+
+from readlevel.core.document import Document
+from readlevel.core.errors import UnreadableError
+from readlevel.readers.binary import refuse_known_binary
+from readlevel.readers.formats import PACKED_FORMAT_OF_EXTENSION
+
+# Mail programs and web servers sometimes leave a few lines before the start of a PDF.
+_PDF = re.compile(rb"\s*%PDF-\d")
+_LATE_PDF = re.compile(rb".{0,1024}?%PDF-\d", re.DOTALL)
+_FLAT_ODT = re.compile(rb"<office:document\s[^>]*opendocument\.text[\"'-]")
+_ODT_TYPES = re.compile(rb"application/vnd\.oasis\.opendocument\.text(?:-template)?\s*")
+_HEAD_BYTES = 8_192
+
+
+def read_packed(data: bytes, name: str) -> Document | None:
+    """None if this is no docx, odt, EPUB or PDF file. Each reader is imported only when needed."""
+    named = PACKED_FORMAT_OF_EXTENSION.get(PurePath(name).suffix.lower())
+    if (_LATE_PDF if named == "PDF" else _PDF).match(data):
+        from readlevel.readers.pdf import reading
+
+        return reading.read(data)
+    if data.startswith(b"PK\x03\x04"):
+        return _read_zip(data)
+    if data.startswith(b"<?xml") and _FLAT_ODT.search(data, 0, _HEAD_BYTES):
+        from readlevel.readers.office import odt
+
+        return odt.read_flat(data)
+    if named:
+        refuse_known_binary(data)
+        # What is left is often a site's page of error or login, saved under the file's name.
+        raise UnreadableError(
+            f"This is no {named} file, despite its name: {'' if data else 'it is empty, and '}"
+            "the download may have failed. If it is text or HTML, give it that extension."
+        )
+    return None
+
+
+def _read_zip(data: bytes) -> Document | None:
+    from readlevel.readers import epub
+    from readlevel.readers.archive import Archive
+    from readlevel.readers.office import docx, odt
+
+    archive = Archive(data)
+    if "mimetype" in archive and _ODT_TYPES.fullmatch(archive.read("mimetype")):
+        return odt.read(archive)
+    if epub.CONTAINER in archive:
+        return epub.read(archive)
+    if archive.has_folder("word") and docx.main_part(archive).lstrip("/").startswith("word/"):
+        return docx.read(archive)
+    refuse_known_binary(data)
+    return None

@@ -1,0 +1,75 @@
+"""Joining two lines: with a space, with none, or with the hyphen taken out of a split word."""
+
+import re
+from collections.abc import Iterable
+
+from readlevel.readers.extracted import UNSPACED
+from readlevel.readers.pdf.vocabulary import Vocabulary
+
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_HEAD = re.compile(r"(-?)([^\W_]+)-$")
+_TAIL = re.compile(r"([^\W_]+)(-\w)?")
+_DASH_OR_SLASH = re.compile(r"\S[—–/]$")
+_CONJUNCTIONS = {"und", "oder", "bzw", "sowie", "bis", "als", "noch", "and", "or", "to"}
+_LONGEST_WORD = 80
+# On the Zipf scale. The lists also hold slips such as "wellknown", but as rare words.
+_COMMON = 3.0
+_SURE_WORD = 3.7
+# German joins lower-case words with a hyphen only in pairs such as "deutsch-französisch".
+_GERMAN_PAIR = re.compile(r"(?:isch|lich|deutsch|schwarz|weiss|rot|grün|blau|gelb)$")
+
+
+class Joiner:
+    """`breaks` are the document's pairs of lines. They show whether it splits words at all."""
+
+    def __init__(self, vocabulary: Vocabulary, breaks: Iterable[tuple[str, str]]) -> None:
+        self._words = vocabulary
+        self._splits_words = any(
+            self._is_surely_split(head[2].casefold(), tail[1].casefold())
+            for line, after in breaks
+            if (head := _head(line)) and (tail := _TAIL.match(after)) and after[0].islower()
+        )
+
+    def line_before(self, line: str, after: str) -> str:
+        """`line` with the end that it needs for `after` to follow."""
+        if line.endswith("\xad"):
+            return line[:-1]
+        if (head := _head(line)) and (tail := _TAIL.match(after)):
+            whole = (head[2] + tail[1]).casefold()
+            if tail[1] in _CONJUNCTIONS and not tail[2] and self._words.zipf(whole) < _COMMON:
+                return line + " "
+            is_in_chain = bool(head[1] or tail[2])
+            return line[:-1] if self._is_split(head[2], tail[1], is_in_chain) else line
+        if _UNSPACED.match(line[-1]) or _UNSPACED.match(after) or _DASH_OR_SLASH.match(line[-2:]):
+            return line
+        return line + " "
+
+    def _is_split(self, head: str, tail: str, is_in_chain: bool) -> bool:
+        is_capitals = head.isupper() and tail.isupper()
+        if min(len(head), len(tail)) < 2 or not (head + tail).isalpha():
+            return False
+        has_word_case = tail[0].islower() and not head.isupper()
+        head, tail = head.casefold(), tail.casefold()
+        joined, hyphenated = self._words.uses[head + tail], self._words.uses[f"{head}-{tail}"]
+        if joined != hyphenated:
+            return joined > hyphenated
+        if not has_word_case:
+            return is_capitals and self._is_surely_split(head, tail)
+        if not self._splits_words:
+            return False
+        zipf = self._words.zipf
+        if min(zipf(head), zipf(tail)) < _COMMON and not (zipf(head) and len(tail) > 4 and zipf(tail)):
+            return True
+        if self._words.language == "de":
+            return zipf(head + tail) > 0 or not _GERMAN_PAIR.search(head)
+        is_rare_anyway = min(zipf(head), zipf(tail)) < _SURE_WORD or min(len(head), len(tail)) < 4
+        return zipf(head + tail) >= (_SURE_WORD if is_in_chain else 1 if is_rare_anyway else _COMMON)
+
+    def _is_surely_split(self, head: str, tail: str) -> bool:
+        zipf = self._words.zipf
+        whole = zipf(head + tail)
+        return whole >= _COMMON or whole > min(zipf(head), zipf(tail)) or not zipf(tail)
+
+
+def _head(line: str) -> re.Match[str] | None:
+    return _HEAD.search(line[-_LONGEST_WORD:]) if line.endswith("-") else None

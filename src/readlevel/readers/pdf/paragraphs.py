@@ -1,0 +1,127 @@
+"""Lines to paragraphs, also over the end of a column or page, and past the notes at its foot."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from readlevel.readers.extracted import Paragraph
+from readlevel.readers.pdf.hyphens import Joiner
+from readlevel.readers.pdf.markers import TYPED_MARKER
+from readlevel.readers.pdf.page import Line, Page
+from readlevel.readers.pdf.vocabulary import Vocabulary
+from readlevel.readers.pdf.wrapping import ENDED, SetLine, Typesetting, runs_on
+
+_CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|Abb(?:ildung|\.)|Tabelle|图|表) ?\d+(?:[.:：] | |$)")
+_MOST_SLACK = 0.25
+
+
+def paragraphs_of(pages: Sequence[Page], body_size: float, words: Vocabulary) -> list[Paragraph]:
+    setting = Typesetting(pages, body_size)
+    lines = [line for page in pages for line in setting.set_lines(page)]
+    judge = _Judge(lines, setting.measure)
+    groups: list[list[SetLine]] = []
+    # A paragraph of the body that broke off, while notes, a caption or a table came between.
+    waiting: list[SetLine] | None = None
+    for each in lines:
+        if groups and judge.continues(groups[-1], each):
+            groups[-1].append(each)
+            continue
+        if groups and groups[-1][-1].line.has_size(body_size) and judge.breaks_off(groups[-1][-1]):
+            waiting = groups[-1]
+        if waiting and judge.resumes(waiting[-1], each):
+            waiting.append(each)
+            groups.append(waiting)
+            waiting = None
+            continue
+        if waiting and each.in_running_text and not _is_aside(each.line, body_size):
+            waiting = None
+        groups.append([each])
+    unique = {id(group): group for group in groups}.values()
+    joiner = Joiner(words, (pair for g in unique for pair in pairwise(s.line.text for s in g)))
+    return [_paragraph(group, joiner) for group in unique]
+
+
+def _is_aside(line: Line, body_size: float) -> bool:
+    return (line.size < body_size and not line.has_size(body_size)) or bool(
+        _CAPTION.match(line.text)
+    )
+
+
+class _Judge:
+    def __init__(self, lines: Sequence[SetLine], measure: float) -> None:
+        self._measure = measure
+        # Some programs break lines by counting letters, or even them out, and so leave room.
+        rooms = sorted(
+            a.room_for(b.line)
+            for a, b in pairwise(lines)
+            if b.follows_closely and a.in_running_text and runs_on(a.line, b.line)
+        )
+        self._is_ragged = bool(rooms) and rooms[len(rooms) * 4 // 5] > 0
+        self._slack = _MOST_SLACK * measure if self._is_ragged else 0
+
+    def continues(self, group: Sequence[SetLine], this: SetLine) -> bool:
+        last, line = group[-1], this.line
+        if line.is_item:
+            return False
+        if not this.follows_closely:
+            return self._has_moved_on(last, this) and self._carries_over(last, this)
+        room = last.room_for(line)
+        has_ended = bool(ENDED.search(last.line.text[-6:]))
+        if TYPED_MARKER.match(line.text) and (
+            has_ended or room > 0 or TYPED_MARKER.match(group[0].line.text)
+        ):
+            # Inside an item, a line that starts with a dash or a date is indented further.
+            return room <= 0 and len(group) > 1 and line.left > group[0].line.left + 2 * line.size
+        if runs_on(last.line, line) and not (last.line.is_typewriter and room > 0):
+            return room <= 0 or last.line.width > 0.5 * (last.edge - last.line.left)
+        if last.line.is_bold and not line.is_bold and len(group) == 1 and room > -line.size:
+            return False
+        if has_ended:
+            is_indented = len(group) > 1 and abs(line.left - last.line.left) > 0.7 * line.size
+            return room <= 0 and not is_indented
+        return room <= self._slack + 0.3 * line.size
+
+    def breaks_off(self, last: SetLine) -> bool:
+        is_full = last.edge - last.line.right < _MOST_SLACK * self._measure
+        return is_full and self._is_wide(last) and not ENDED.search(last.line.text[-6:])
+
+    def resumes(self, last: SetLine, this: SetLine) -> bool:
+        if this.page > last.page + 2 or this.line.is_item or not this.line.has_size(last.line.size):
+            return False
+        if this.line.text[0].islower() and (this.in_running_text or ENDED.search(this.line.text)):
+            return True
+        return self._has_moved_on(last, this) and self._carries_over(last, this)
+
+    def _is_wide(self, last: SetLine) -> bool:
+        """As the last line in the cell of a table is not."""
+        return last.line.width > (0.4 if last.in_running_text else 0.7) * self._measure
+
+    def _has_moved_on(self, last: SetLine, this: SetLine) -> bool:
+        """To the top of the next column or page."""
+        is_higher = this.line.baseline < last.line.baseline - 1.5 * last.line.size
+        return this.page > last.page or (is_higher and this.line.left > last.line.right)
+
+    def _carries_over(self, last: SetLine, this: SetLine) -> bool:
+        line = this.line
+        if not (line.has_size(last.line.size) and self._is_wide(last)) or _CAPTION.match(line.text):
+            return False
+        if this.page == last.page and last.edge - last.line.left < 0.8 * self._measure:
+            # A narrower column than most: of a table, unless the words run on.
+            return last.in_running_text and runs_on(last.line, line) and this.in_running_text
+        if runs_on(last.line, line):
+            return True
+        if TYPED_MARKER.match(line.text) or (line.is_bold and not last.line.is_bold):
+            return False
+        slack = 0 if ENDED.search(last.line.text[-6:]) else self._slack
+        return last.room_for(line) <= slack
+
+
+def _paragraph(group: Sequence[SetLine], joiner: Joiner) -> Paragraph:
+    parts, pages, length = [], [(0, group[0].page)], 0
+    for each, after in pairwise(group):
+        parts.append(joiner.line_before(each.line.text, after.line.text))
+        length += len(parts[-1].replace("\xad", ""))
+        if after.page != each.page:
+            pages.append((length, after.page))
+    text = "".join([*parts, group[-1].line.text]).replace("\xad", "")
+    return Paragraph(text, all(each.line.is_typewriter for each in group), pages)

@@ -1,0 +1,143 @@
+"""The words on a page, with their places, from PDFium."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw
+
+# Numbers stand apart, since they may be raised. PDFium marks a hyphen that ends a line.
+_RUN = re.compile(r"[\d*†‡]+|[^ \r\n\t\xa0\u3000\d*†‡\ufffe]+\ufffe?|\ufffe")
+_BOLD = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
+_TYPEWRITER = re.compile(rb"mono(?!type)|courier|consol|menlo|monaco|monl|cmtt|sftt", re.IGNORECASE)
+# A scan lies a little askew. Text at a wider angle is a watermark or a stamp.
+_MOST_SLANT = 0.12
+_SAMPLES = 40
+
+
+class Style(NamedTuple):
+    """`turns` counts quarter turns against the clock, and is None for slanted text."""
+
+    size: float
+    turns: int | None
+    is_bold: bool
+    is_typewriter: bool
+    is_invisible: bool
+
+
+@dataclass(slots=True)
+class Word:
+    """`spaces` counts those that the file has before it. PDFium `sees_space` in a gap too."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    style: Style
+    spaces: int
+    sees_space: bool
+
+
+class TextPage:
+    def __init__(self, handle: Any, box: tuple[float, float, float, float]) -> None:  # noqa: ANN401
+        self._handle, self._box = handle, box
+        self._count: int = max(raw.FPDFText_CountChars(handle), 0)
+        self._styles: dict[bytes, Style] = {}
+        self._x, self._y, self._rect = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
+
+    def __len__(self) -> int:
+        return self._count
+
+    def usual_turns(self) -> int:
+        turns = Counter(self._style(index).turns for index in self._sample())
+        return max(turns, key=turns.__getitem__, default=0) or 0
+
+    def unmapped_share(self) -> float:
+        errors = [raw.FPDFText_HasUnicodeMapError(self._handle, i) == 1 for i in self._sample()]
+        return sum(errors) / max(len(errors), 1)
+
+    def size(self, turns: int) -> tuple[float, float]:
+        left, bottom, right, top = self._box
+        return (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
+
+    def words(self) -> Iterator[Word]:
+        """Each is placed on the page as turned so that it reads from left to right."""
+        text = self._text()
+        position = 0
+        for run in _RUN.finditer(text):
+            start, end = run.span()
+            spaces = sum(not raw.FPDFText_IsGenerated(self._handle, i) for i in range(position, start))
+            sees_space, position = start > position, end
+            for first, last in self._on_one_baseline(start, end - 1):
+                if word := self._word(text[first : last + 1], first, last, spaces, sees_space):
+                    yield word
+                spaces, sees_space = 0, False
+
+    def _sample(self) -> list[int]:
+        spread = range(0, self._count, self._count // _SAMPLES + 1)
+        return [index for index in spread if not raw.FPDFText_IsGenerated(self._handle, index)]
+
+    def _text(self) -> str:
+        """One character for each index. Asking for all at once would leave some out."""
+        codes = [raw.FPDFText_GetUnicode(self._handle, index) for index in range(self._count)]
+        return "".join(
+            "\ufffe"
+            if code == 2 and raw.FPDFText_IsHyphen(self._handle, index)
+            else chr(code if 0 < code <= 0x10FFFF and code != 0xFFFE else 0xFFFD)
+            for index, code in enumerate(codes)
+        )
+
+    def _on_one_baseline(self, first: int, last: int) -> list[tuple[int, int]]:
+        if first < last:
+            style = self._style(first)
+            (_, start), (_, end) = self._origin(first, style), self._origin(last, style)
+            if abs(start - end) > 0.15 * style.size:
+                return [(index, index) for index in range(first, last + 1)]
+        return [(first, last)]
+
+    def _word(self, text: str, first: int, last: int, spaces: int, sees_space: bool) -> Word | None:
+        style = self._style(first)
+        if style.turns is None or not style.size:
+            return None
+        left, baseline = self._origin(first, style)
+        width, height = self.size(style.turns)
+        if not (-style.size <= left <= width + style.size and 0 <= baseline <= height + style.size):
+            return None
+        box = self._rect
+        raw.FPDFText_GetLooseCharBox(self._handle, last, box)
+        corners = (box.left, box.bottom), (box.right, box.top)
+        right = max(self._turned(*corner, style.turns)[0] for corner in corners)
+        return Word(text, left, max(left, right), baseline, style, spaces, sees_space)
+
+    def _origin(self, index: int, style: Style) -> tuple[float, float]:
+        raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        return self._turned(self._x.value, self._y.value, style.turns or 0)
+
+    def _turned(self, x: float, y: float, turns: int) -> tuple[float, float]:
+        left, bottom, right, top = self._box
+        if turns % 2:
+            return (y - bottom, x - left) if turns == 1 else (top - y, right - x)
+        return (right - x, y - bottom) if turns else (x - left, top - y)
+
+    def _style(self, index: int) -> Style:
+        drawn = raw.FPDFText_GetTextObject(self._handle, index)
+        if (address := bytes(drawn)) not in self._styles:
+            matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
+            raw.FPDFText_GetMatrix(self._handle, index, matrix)
+            raw.FPDFText_GetFontInfo(self._handle, index, font, len(font), None)
+            size = raw.FPDFText_GetFontSize(self._handle, index)
+            a, b = (matrix.a, matrix.b) if size > 0 else (-matrix.a, -matrix.b)
+            size *= (matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(a, b) or 1)
+            turns = math.atan2(b, a) / (math.pi / 2) if math.isfinite(size) else 0.5
+            self._styles[address] = Style(
+                round(abs(size), 1),
+                round(turns) % 4 if abs(turns - round(turns)) < _MOST_SLANT else None,
+                bool(_BOLD.search(font.value)),
+                bool(_TYPEWRITER.search(font.value)),
+                raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+            )
+        return self._styles[address]
