@@ -101,3 +101,11 @@ def tiny_encoder(tiny_checkpoint, tmp_path_factory):
         patch.setenv("READLEVEL_CACHE", str(tmp_path_factory.mktemp("cache")))
         prepare(encoder)
         yield encoder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def without_grammar_reasons():
+    """Loading spaCy takes seconds in each process, so only the tests of those reasons do it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("READLEVEL_GRAMMAR", "0")
+        yield

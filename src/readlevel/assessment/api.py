@@ -56,7 +56,7 @@ def _assessor(
     if strays := [term for term in known_words if not isinstance(term, str)]:
         raise UsageError(f"known_words holds {strays[0]!r}. Give each term as a string.")
     choice = all_sentences if sentences else None
-    return Assessor(lang, model, sentences=choice, known_words=known_words)
+    return Assessor(lang, model, sentences=choice, grammar=sentences, known_words=known_words)
 
 
 def _item(text: object, format: str) -> Item:

@@ -48,7 +48,10 @@ def _without_collecting() -> Iterator[None]:
 
 
 class Assessor:
-    """Without a `model`, each text gets the bundled one for its language."""
+    """Without a `model`, each text gets the bundled one for its language.
+
+    With `grammar`, listed sentences also get reasons from a parse, where spaCy is installed.
+    """
 
     def __init__(
         self,
@@ -56,6 +59,7 @@ class Assessor:
         model: ModelChoice = None,
         *,
         sentences: SentenceChoice | None = None,
+        grammar: bool = False,
         known_words: Iterable[str] = (),
     ) -> None:
         self._language = None if lang is None else get_language(lang)
@@ -63,6 +67,7 @@ class Assessor:
             raise UsageError(f"{model!r} is no model. Give a name, a folder or the result of load.")
         self._model = load(model) if isinstance(model, str | os.PathLike) else model
         self._sentences = sentences
+        self._grammar = grammar
         self._known_words = frozenset(known_words)
         if self._model and self._language and self._model.info.language != self._language.code:
             raise UsageError(
@@ -131,7 +136,8 @@ class Assessor:
                 next(scored) if is_scored else _failure(item, EmptyTextError(_ONLY_LINKS))
                 for (item, _, _), is_scored in zip(readable, has_words, strict=True)
             ]
-        reports = score(analysis, self.model_for(language.code), self._sentences)
+        model = self.model_for(language.code)
+        reports = score(analysis, model, self._sentences, grammar=self._grammar)
         for report, (item, document, detection) in zip(reports, readable, strict=True):
             report.source, report.id = item.source, item.id
             report.warnings[:0] = filter(None, [*document.warnings, detection.warning])

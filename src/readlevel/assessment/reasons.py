@@ -54,7 +54,7 @@ class ReasonFinder:
         found = list(self._of_sentence(number, sentence))
         for index in self._notable[first:after].nonzero()[0].tolist():
             span = sentence.word_source_span(index)
-            word = _as_read(sentence.word(index))
+            word = as_read(sentence.word(index))
             found += [Reason(*said, *span) for said in self._of_word(first + index, word)]
         if not found and difficulty >= _WORTH_EXPLAINING:
             found += self._nearest_to_limits(number, sentence, difficulty)
@@ -97,7 +97,7 @@ class ReasonFinder:
             indices = [index for _, index in rarest_first[:1]]
             said = "is among the sentence's least common words"
         for index in indices:
-            message = f"“{_as_read(sentence.word(index))}” {said}."
+            message = f"“{as_read(sentence.word(index))}” {said}."
             found.append(Reason("uncommon_word", message, *sentence.word_source_span(index)))
         return found
 
@@ -116,6 +116,11 @@ def _names(analysis: Analysis) -> Bools:
     return np.isin(uses, uses[analysis.names])
 
 
-def _as_read(written: str) -> str:
-    word = written if written.isalpha() else "".join(INVISIBLE_PATTERN.sub("", written).split())
-    return word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + "…"
+def as_read(written: str, between_words: str = "") -> str:
+    """A word or a phrase for a message to quote."""
+    word = written
+    if not written.isalpha():
+        word = between_words.join(INVISIBLE_PATTERN.sub("", written).split())
+    if len(word) <= _LONGEST_QUOTE:
+        return word
+    return (word[:_LONGEST_QUOTE].rpartition(" ")[0] or word[:_LONGEST_QUOTE]) + "…"

@@ -56,6 +56,7 @@ def assessor_for(call: Call, options: Options, *, sentences: bool) -> Assessor:
         lang,
         None if options.model is None else call.models.get(options.model),
         sentences=_all_sentences_within_limit() if sentences else None,
+        grammar=options.grammar,
         known_words=options.known_words,
     )
 

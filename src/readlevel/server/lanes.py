@@ -24,8 +24,8 @@ Job = Callable[[Call], Reply]
 
 _SMALL_BYTES = 40_000
 _MEDIUM_BYTES = 500_000
-# The size of a zip or PDF file says little about how much text is in it.
-_PACKED = re.compile(rb"PK\x03\x04|%PDF-")
+# The size of a zip or PDF file says little about how much text is in it, and parsing is slow.
+_SLOW = re.compile(rb'PK\x03\x04|%PDF-|"grammar"(?!\s*:\s*false)')
 _WORKER_NICENESS = 5
 # Nobody reads this answer: the code is the one that proxies log for a client that has left.
 _ABANDONED = Reply(499, b"{}")
@@ -41,7 +41,7 @@ class Lanes:
         self._workers = anyio.CapacityLimiter(3)
 
     async def run(self, job: Job, call: Call, has_left: Callable[[], Awaitable[bool]]) -> Reply:
-        is_small = len(call.body) <= _SMALL_BYTES and not _PACKED.search(call.body)
+        is_small = len(call.body) <= _SMALL_BYTES and not _SLOW.search(call.body)
         in_worker = self._medium if len(call.body) <= _MEDIUM_BYTES else self._large
         async with self._small if is_small else in_worker:
             # The editor drops a request as soon as the text changes again.

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 from starlette.requests import ClientDisconnect
 
+from readlevel.assessment.grammar_reasons import has_grammar
 from readlevel.core.errors import TooLargeError, UnreadableError
 from readlevel.measures.formulas import FORMULAS
 from readlevel.server import editor_jobs, jobs, openapi
@@ -95,6 +96,7 @@ async def docs() -> FileResponse:
 async def names() -> dict[str, object]:
     return {
         "languages": {code: get_language(code).name for code in LANGUAGES},
+        "parsedLanguages": [code for code in LANGUAGES if has_grammar(get_language(code))],
         "formulas": {
             name: {"title": formula.title, "higherIsEasier": formula.higher_is_easier}
             for name, formula in FORMULAS.items()

@@ -27,6 +27,9 @@ class Options(Body):
         fail_fast=True,
         description="Words and terms that never count as rare.",
     )
+    grammar: bool = Field(
+        False, description="Give sentences reasons from a parse too, if the server has spaCy. Slow."
+    )
 
 
 class AssessRequest(Options):

@@ -76,4 +76,4 @@ def _corrected(
 
 
 def _table(features: Mapping[str, Floats], names: Sequence[str]) -> FeatureTable:
-    return FeatureTable(tuple(names), np.column_stack([features[name] for name in names]))
+    return FeatureTable(tuple(features), np.column_stack(list(features.values()))).columns(names)

@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 
 from readlevel.core.arrays import Bools, Floats
+from readlevel.core.word_tables import read_table
 from readlevel.measures.linguistic.rows import Rows, ratio
 from readlevel.text.analysis import Analysis
 from readlevel.text.language import Language
 from readlevel.text.parsing.parser import get_parser
-from readlevel.text.tables import read_table
 
 UNLISTED_RANK = 50_000
 

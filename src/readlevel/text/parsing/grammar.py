@@ -18,6 +18,7 @@ class Rule:
     labels: tuple[str, ...]
     also: tuple[str, ...] = ()
     has_dependents: bool = False
+    words: tuple[str, ...] = ()
     head: tuple[str, ...] = ()
 
 
@@ -30,7 +31,13 @@ class Grammar:
     has_lemmas: bool
     omitted_features: frozenset[str]
     tokens: Mapping[str, Rule]
+    reasons: Mapping[str, Rule]
     published: Mapping[str, Rule]
+
+    @property
+    def named_words(self) -> set[str]:
+        rules = (*self.tokens.values(), *self.reasons.values(), *self.published.values())
+        return {word for rule in rules for word in (*rule.words, *rule.head)}
 
 
 @cache
@@ -44,6 +51,7 @@ def get_grammar(language: Language) -> Grammar:
         has_lemmas=own.get("has_lemmas", True),
         omitted_features=frozenset(own.get("omitted_features", ())),
         tokens=_rules(shared["tokens"] | own["tokens"]),
+        reasons=_rules(shared["reasons"] | own["reasons"]),
         published=_rules(own.get("published", {})),
     )
 
@@ -52,8 +60,8 @@ def _rules(table: dict[str, Any]) -> dict[str, Rule]:
     rules = {}
     for name, entry in table.items():
         fields = {"labels": entry} if isinstance(entry, str) else entry
-        labels, also, head = (
-            tuple(fields.get(field, "").split()) for field in ("labels", "also", "head")
+        labels, also, words, head = (
+            tuple(fields.get(field, "").split()) for field in ("labels", "also", "words", "head")
         )
-        rules[name] = Rule(labels, also, fields.get("has_dependents", False), head)
+        rules[name] = Rule(labels, also, fields.get("has_dependents", False), words, head)
     return rules

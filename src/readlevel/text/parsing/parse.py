@@ -73,9 +73,7 @@ class Parse:
 
     @cached_property
     def subtrees(self) -> Subtrees:
-        depths, ancestors = (~self.is_root).astype(np.intp), self.heads
-        while not self.is_root[ancestors].all():
-            depths, ancestors = depths + depths[ancestors], ancestors[ancestors]
+        depths = self.count_upward(~self.is_root)
         sizes = np.ones(len(depths), np.intp)
         firsts, lasts = np.arange(len(depths)), np.arange(len(depths))
         by_depth = np.argsort(depths, kind="stable")
@@ -86,20 +84,31 @@ class Parse:
             np.maximum.at(lasts, self.heads[tokens], lasts[tokens])
         return Subtrees(depths, sizes, firsts, lasts)
 
+    def count_upward(self, marked: Bools) -> Ints:
+        """For each token, how many are marked of itself and its ancestors, without the root."""
+        counts, ancestors = (marked & ~self.is_root).astype(np.intp), self.heads
+        while not self.is_root[ancestors].all():
+            counts, ancestors = counts + counts[ancestors], ancestors[ancestors]
+        return counts
+
     def matching(self, rule: Rule) -> Bools:
         found = self._labelled(rule.labels)
         if rule.also:
             found &= self._labelled(rule.also)
         if rule.has_dependents:
             found &= self.subtrees.sizes > 1
+        if rule.words:
+            found &= self._spelt(rule.words)
         if rule.head:
-            hashes = np.array([self.word_hashes[word] for word in rule.head], np.uint64)
-            found &= np.isin(self.forms, hashes)[self.heads]
+            found &= self._spelt(rule.head)[self.heads]
         return found
 
     def spellings(self) -> list[str]:
         places = (each.tolist() for each in (owners(self.bounds), self.starts, self.ends))
         return [self.texts[text][start:end] for text, start, end in zip(*places, strict=True)]
+
+    def _spelt(self, words: Sequence[str]) -> Bools:
+        return np.isin(self.forms, np.array([self.word_hashes[word] for word in words], np.uint64))
 
     def _labelled(self, patterns: Sequence[str]) -> Bools:
         kinds = (self.parts_of_speech, self.tags, self.relations)

@@ -82,9 +82,7 @@ class Parser:
             relations=self._labels(column["DEP"]),
             forms=column["LOWER"].copy(),
             lemmas=column["LEMMA" if self._grammar.has_lemmas else "LOWER"].copy(),
-            word_hashes={
-                word: strings[word] for rule in self._grammar.tokens.values() for word in rule.head
-            },
+            word_hashes={word: strings[word] for word in self._grammar.named_words},
             in_entity=column["ENT_TYPE"] != 0,
             is_punctuation=column["IS_PUNCT"] != 0,
             is_stop_word=column["IS_STOP"] != 0,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from readlevel.text.characters import CODE, HAN, normalise
 from readlevel.text.han import HanSegmenter
@@ -27,7 +27,7 @@ _HALF_WIDTH_MARK = re.compile(r"[;?!()]|(?<!\d)[,:]|[,:](?!\d)")
 _TO_FULL_WIDTH = ord("，") - ord(",")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PlainSentence:
     """`text` is for the parser. It was made from `written`, which is at `start` in the block."""
 
@@ -39,6 +39,11 @@ class PlainSentence:
 
     def block_span(self, start: int, end: int) -> tuple[int, int]:
         """Where the non-empty `text[start:end]` stands in the block's text."""
+        return self.start + self._spans[start][0], self.start + self._spans[end - 1][1]
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        """The place in `written` of each character of `text`."""
         normal, offsets = normalise(self.written)
         spans: list[tuple[int, int]] = []
         position = 0
@@ -47,10 +52,9 @@ class PlainSentence:
             spans += [change.span()] * len(_replacement(change))
             position = change.end()
         spans += ((place, place + 1) for place in range(position, len(normal)))
-        start, end = spans[start][0], spans[end - 1][1]
-        if offsets:
-            start, end = offsets[start], max(offsets[end], offsets[end - 1] + 1)
-        return self.start + start, self.start + end
+        if offsets is None:
+            return spans
+        return [(offsets[start], max(offsets[end], offsets[end - 1] + 1)) for start, end in spans]
 
 
 def plain_sentences(sentences: Iterable[Sentence], language: Language) -> Iterator[PlainSentence]:

@@ -67,38 +67,43 @@ def select_and_fit(
 
     The rows of `extra` teach in every fit, and are never scored.
     """
-    matrix = table.values if extra is None else np.vstack([table.values, extra[0].values])
-    targets = values if extra is None else np.append(values, extra[1])
+    targets = values
+    if extra is not None:
+        table = FeatureTable(table.names, np.vstack([table.values, extra[0].values]))
+        targets = np.append(values, extra[1])
     scores = np.empty((len(values), len(table.names)))
     for fold in folds:
-        path = _Path(np.delete(matrix, fold, axis=0), np.delete(targets, fold))
-        for count in range(1, len(table.names) + 1):
-            kept, weights, intercept = path.fit(count)
-            scores[fold, count - 1] = matrix[np.ix_(fold, kept)] @ weights + intercept
+        others = np.delete(np.arange(len(targets)), fold)
+        training, tested = table.rows(others), table.rows(fold)
+        order = _elimination_order(training, targets[others])
+        for column in range(len(table.names)):
+            fit = fit_ridge(training.columns(order[: column + 1]), targets[others])
+            scores[fold, column] = fit.predict(tested)
     best = int(np.argmin(np.sum((scores - values[:, None]) ** 2, axis=0)))
-    kept, weights, intercept = _Path(matrix, targets).fit(best + 1)
-    return Selection(
-        LinearFit(tuple(table.names[each] for each in kept), weights, intercept), scores[:, best]
-    )
+    kept = _elimination_order(table, targets)[: best + 1]
+    return Selection(fit_ridge(table.columns(kept), targets), scores[:, best])
 
 
-class _Path:
-    """The features in the reverse order of their elimination, and fits on the first of them."""
+def fit_ridge(table: FeatureTable, values: Floats, row_weights: Floats | None = None) -> LinearFit:
+    if not table.names:
+        return LinearFit((), np.zeros(0), float(np.average(values, weights=row_weights)))
+    standard, means, deviations = _standardised(table.values)
+    regression = Ridge(_PENALTY).fit(standard, values, row_weights)
+    weights = regression.coef_ / deviations
+    return LinearFit(table.names, weights, float(regression.intercept_ - weights @ means))
 
-    def __init__(self, matrix: Floats, values: Floats) -> None:
-        self._values = values
-        self._means, self._deviations = matrix.mean(axis=0), matrix.std(axis=0)
-        self._standard = (matrix - self._means) / np.maximum(self._deviations, _LEAST_DEVIATION)
-        self._order = np.flatnonzero(self._deviations > _LEAST_DEVIATION)
-        if len(self._order) > 1:
-            elimination = RFE(Ridge(_PENALTY), n_features_to_select=1)
-            ranks = elimination.fit(self._standard[:, self._order], values).ranking_
-            self._order = self._order[np.argsort(ranks)]
 
-    def fit(self, count: int) -> tuple[Ints, Floats, float]:
-        kept = np.sort(self._order[:count])
-        if not len(kept):
-            return kept, np.zeros(0), float(self._values.mean())
-        regression = Ridge(_PENALTY).fit(self._standard[:, kept], self._values)
-        weights = regression.coef_ / self._deviations[kept]
-        return kept, weights, float(regression.intercept_ - weights @ self._means[kept])
+def _elimination_order(table: FeatureTable, values: Floats) -> list[str]:
+    """The features that vary, with the last to be eliminated first."""
+    order = np.flatnonzero(table.values.std(axis=0) > _LEAST_DEVIATION)
+    if len(order) > 1:
+        standard, *_ = _standardised(table.values[:, order])
+        ranks = RFE(Ridge(_PENALTY), n_features_to_select=1).fit(standard, values).ranking_
+        order = order[np.argsort(ranks)]
+    return [table.names[place] for place in order]
+
+
+def _standardised(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    means, deviations = matrix.mean(axis=0), matrix.std(axis=0)
+    deviations[deviations <= _LEAST_DEVIATION] = 1.0
+    return (matrix - means) / deviations, means, deviations

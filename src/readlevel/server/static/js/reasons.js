@@ -3,6 +3,7 @@ import { EditorView, hoverTooltip, keymap } from "../vendor/codemirror.js";
 import { byId, el, fill, plural } from "./dom.js";
 import { view } from "./draft.js";
 import { markKnown } from "./glossary.js";
+import { grammarOf, startGrammar } from "./grammar.js";
 import { highlights, placeOf, sentenceAt, wordAt } from "./highlights.js";
 import { BANDS, TARGET_KEYS, badge, bandOf, targetFor } from "./levels.js";
 import { isAboutSentence } from "./positions.js";
@@ -21,6 +22,7 @@ export const reasonExtensions = [
 
 export function startReasons() {
   watch(["report", ...TARGET_KEYS], inspect);
+  startGrammar(inspect);
   inspect();
 }
 
@@ -88,7 +90,8 @@ function explain(sentence, pointedAt, mostWords = Infinity) {
   const distinct = new Map([pointedAt, ...sentence.words].filter(Boolean).map((w) => [w.text, w]));
   const words = [...distinct.values()];
   const general = sentence.reasons.filter(isAboutSentence).map(({ message }) => message);
-  if (!sentence.reasons.length && band !== "within") {
+  general.push(...grammarOf(sentence));
+  if (!general.length && !words.length && band !== "within") {
     general.push("No single word stands out. Try plainer wording.");
   }
   return [

@@ -14,7 +14,7 @@ const KEPT = {
 export const state = {
   view: "editor",
   models: [],
-  names: { languages: {}, formulas: {} },
+  names: { languages: {}, parsedLanguages: [], formulas: {} },
   report: null, // the latest with a score; its sentences have editor positions
   problem: null, // why there is no score, unless the text is blank
   comparison: null, // {message} if there could be none

@@ -2,6 +2,7 @@
 import { post, upload } from "./api.js";
 import { byId, download, el } from "./dom.js";
 import { draft, draftOrigin, onDraftChange, replaceDraft, setFormat, view } from "./draft.js";
+import { grammarOption } from "./grammar.js";
 import { targetFor } from "./levels.js";
 import { addToLibrary } from "./library.js";
 import { guarded } from "./notices.js";
@@ -51,7 +52,8 @@ function reportPage() {
   const { text, name, format } = draft();
   const { scale, value } = targetFor(state.report.model.name);
   const target = { scale: scale.name, value, higher_is_harder: scale.higher_is_harder };
-  return post("editor/report", { ...scoringOptions(), text, format, source: name, target });
+  const options = { ...scoringOptions(), ...grammarOption(text) };
+  return post("editor/report", { ...options, text, format, source: name, target });
 }
 
 async function save() {
