@@ -15,10 +15,10 @@ from pathlib import Path
 import opencc
 import wordfreq
 
+from readlevel.core.word_tables import write_table
 from readlevel.text.characters import HAN
 from readlevel.text.han import HanSegmenter
 from readlevel.text.language import FOLDER, LANGUAGES, get_language
-from readlevel.text.tables import write_table
 
 LEAST_ZIPF = 1.7
 LATIN_WORD = re.compile(r"[a-zß-öø-ɏḀ-ỿ]+(?:['.][a-zß-öø-ɏ]+)*")

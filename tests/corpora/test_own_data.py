@@ -187,9 +187,20 @@ def test_duplicates_are_reported_and_join_their_groups(table):
     groups = [example.group for example in dataset.examples]
     assert groups[:4] == ["a"] * 4
     assert len(set(groups)) == 3
-    assert dataset.warnings == [
-        f"Duplicate texts with different labels, kept in one fold: {path}:3, {path}:4."
-    ]
+    empty, duplicates = dataset.warnings
+    assert "'Book' is empty in 2 of 6 rows" in empty
+    assert duplicates.endswith(f"different labels, kept in one fold: {path}:3, {path}:4.")
+
+
+def test_a_group_may_be_spelt_in_several_ways(table):
+    rows = [("One.", 1, "Der  Wald"), ("Two.", 2, "der Wald "), ("Three.", 1, "Der See")]
+    dataset = load_dataset(table(("text", "label", "book"), *rows), group_column="book")
+    assert [example.group for example in dataset.examples] == ["der wald", "der wald", "der see"]
+
+
+def test_markup_in_a_training_text_gets_a_warning(table):
+    path = table(("text", "label"), ("One.", 1), ("<p>Two.</p>", 2))
+    assert load_dataset(path).warnings[0].startswith(f"{path}:3: The text holds markup")
 
 
 def test_json_lines(tmp_path):

@@ -26,6 +26,18 @@ def test_unicode_is_read_without_a_warning_and_keeps_its_line_ends(encoding):
         (SIMPLIFIED, "gb18030"),
         (TRADITIONAL, "gb18030"),
         (TRADITIONAL, "big5"),
+        ("Die Größe der Bäume überraschte uns.", "cp850"),
+        ("„Wir gehen“, sagte er.", "cp1252"),
+        ("A 12” record.", "cp1252"),
+        (GERMAN, "gb18030"),
+        ("The town – so they say – is old.", "gb18030"),
+        pytest.param(ENGLISH * 40, "gb18030", id="english-from-excel-in-china"),
+        ("送我礼物", "utf-16-le"),
+        ("effe", "utf-16-be"),
+        ("你好", "gb18030"),
+        ("謝謝老師", "big5"),
+        ("Süß", "cp1252"),
+        ("Süß", "mac-roman"),
         pytest.param("Plain. " * 50_000 + "Für", "cp1252", id="late-umlaut"),
     ],
 )
@@ -61,6 +73,22 @@ def test_a_wrong_encoding_is_an_error():
         decode(GERMAN.encode("cp1252"), "utf-8")
     with pytest.raises(UsageError, match="not an encoding"):
         decode(b"Hi", "base64")
+
+
+def test_a_mark_outranks_the_named_encoding_aloud():
+    decoded = decode(GERMAN.encode("utf-8-sig"), "cp1252")
+    assert decoded.text == GERMAN
+    assert "marked as utf-8" in decoded.warnings[0]
+    assert decode(GERMAN.encode("utf-16"), "UTF16") == Decoded(GERMAN)
+
+
+def test_utf8_read_as_something_else_gets_a_warning():
+    assert "looks like UTF-8" in decode("schön".encode(), "cp1252").warnings[0]
+
+
+def test_a_sample_that_ends_inside_a_character_is_still_utf8():
+    text = "a" * 65_536 + ("’" + "a" * 65_533) * 2 + "a" * 65_534 + "’s"
+    assert decode(text.encode()) == Decoded(text)
 
 
 def zipped(name):

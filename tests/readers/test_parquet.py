@@ -1,3 +1,4 @@
+import pickle
 import sys
 from datetime import date
 from decimal import Decimal
@@ -53,6 +54,15 @@ def test_one_large_row_group_streams(path):
 def test_rows_keep_their_order_across_row_groups(path):
     pq.write_table(pa.table({"text": list(map(str, range(1000)))}), path, row_group_size=300)
     assert [row.cells["text"] for row in read_table(path).rows()] == list(map(str, range(1000)))
+
+
+def test_slices_give_the_same_rows(path):
+    pq.write_table(pa.table({"text": list(map(str, range(1000)))}), path, row_group_size=700)
+    table = read_table(path)
+    slices = pickle.loads(pickle.dumps(list(table.slices(300))))
+    assert [part.size for part in slices] == [300, 300, 100, 300]
+    assert [row for part in slices for row in part.rows()] == list(table.rows())
+    assert table.estimate_rows() == 1000
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import csv
 import io
+import pickle
 import tracemalloc
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from readlevel.core.errors import DataError, UnreadableError
-from readlevel.readers import is_table, read_table
+from readlevel.readers import is_table, read_table, read_table_bytes
 
 ROWS = [{"id": "007", "text": "Schön, ja."}, {"id": "8", "text": "Gut."}]
 
@@ -47,6 +48,7 @@ def texts(table):
         ("t.csv", "Essays, class 7\n\n id ;text;;\n007;Schön, ja.;;\n8;Gut.;;\n"),
         ("t.csv", "id;text\n007;Schön, ja.;\n8;Gut.;\n"),
         ("t.csv", "id;text\n007;Schön, ja.\n\ufeffid;text\n8;Gut.\0\0\n"),
+        ("t.csv", "id，text\n007，Schön, ja.\n8，Gut.\n"),
         ("t.tsv", "id\ttext\n007\tSchön, ja.\n8\tGut.\n".encode("utf-16")),
         ("t.jsonl", '{"id":"007","text":"Schön, ja."}\n\n{"id":8,"Text":"Gut."}\n'),
         ("t.json", '[\n{"id":"007","text":"Schön, ja."},\n{"id":8,"text":"Gut."}]'),
@@ -65,6 +67,63 @@ def test_a_title_is_skipped_aloud_whatever_the_columns_are_called(table):
     found = table("Umfrage 2024\nSatz;Wert\nEin Satz.;3,5\nNoch einer.;2,0\n")
     assert cells(found)[0] == {"Satz": "Ein Satz.", "Wert": "3,5"}
     assert "row 2" in found.warnings[0]
+
+
+def test_the_named_text_column_shows_the_header():
+    data = b"Klasse;7b\nSatz;2023;2024\nEin Satz.;1;2\n"
+    found = read_table_bytes(data, "t.csv", text_column="satz")
+    assert (found.columns, found.separator) == (("Satz", "2023", "2024"), ";")
+
+
+def test_chinese_commas_in_one_column_are_text(table):
+    assert texts(table("句子\n你好，朋友\n再见，老师\n"))[0] == ("t.csv:2", "你好，朋友")
+
+
+@pytest.mark.parametrize(
+    ("content", "doubt"),
+    [
+        ("id,text,label\n1,A text of\ntwo lines,B1\n", "Row 2 has fewer cells"),
+        ('text,label\n"""Yes, we can"",B1"\n', "Row 2 has fewer cells"),
+        pytest.param(f"text\nHi\n{'a' * 32_767}\n", "row 3 has 32,767", id="cut by Excel"),
+    ],
+)
+def test_rows_that_may_have_lost_text_get_a_warning(table, content, doubt):
+    assert doubt in table(content).warnings[0]
+
+
+@pytest.mark.parametrize("mark", ["#NAME?", "#N/A", "#WERT!", "Err:510", "NA", "nan", "NULL"])
+def test_the_mark_of_a_missing_value_is_no_text(table, mark):
+    marked, *others = table(f"text\n{mark}\n#Monday!\nNull\n").rows()
+    with pytest.raises(UnreadableError, match="missing value or a failed formula"):
+        marked.text("text")
+    assert [row.text("text") for row in others] == ["#Monday!", "Null"]
+
+
+def test_a_bad_byte_late_in_a_large_file_spoils_one_row(table):
+    good = ("Schön. " * 100 + "\n").encode() * 600
+    found = texts(table(b"text\n" + good + b"f\xfcr\n" + good))
+    assert [where for where, text in found if text is None] == ["t.csv:602"]
+
+
+def test_a_broken_row_keeps_what_it_had(table):
+    (row,) = table("id,text\n007,Hello, world\n").rows()
+    assert row.error
+    assert row.cells == {"id": "007", "text": "Hello, world"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030"])
+def test_slices_of_json_lines_give_the_same_rows(table, encoding):
+    lines = '{"text": "我们回家"}\r\n\nbroken\r{"Text": "再见\u2028"}\n' * 5
+    found = table(lines.encode(encoding), "t.jsonl")
+    slices = pickle.loads(pickle.dumps(list(found.slices(3))))
+    assert [part.size for part in slices] == [3] * 6 + [2]
+    assert [row for part in slices for row in part.rows()] == list(found.rows())
+    assert table(lines.encode("utf-16"), "t.jsonl").slices(3) is None
+
+
+@pytest.mark.parametrize(("name", "line"), [("t.csv", "text,a\n"), ("t.jsonl", '{"a":"ü"}\n')])
+def test_the_number_of_rows_is_estimated(table, name, line):
+    assert table(line * 5000, name).estimate_rows() == pytest.approx(5000, rel=0.05)
 
 
 def test_a_value_called_text_is_not_the_header(table):
@@ -121,6 +180,8 @@ def test_duplicate_and_unnamed_columns_are_kept_apart(table):
 
 
 def test_finding_columns(table):
+    assert table("Sa\u0308tze\u200b,ＩＤ\na,1\n").id_column() == "ＩＤ"
+    assert table("Sa\u0308tze\u200b,n\na,1\n").text_column("Sätze") == "Sa\u0308tze\u200b"
     found = table("Id, Essay Body \n1,a\n")
     assert found.text_column(" essay body") == found.find_column("ESSAY BODY") == "Essay Body"
     with pytest.raises(DataError, match=r"'Id', 'Essay Body'.*--text-column"):
@@ -146,7 +207,7 @@ def test_json_values_become_strings(table):
         ("t.csv", "", DataError, "empty"),
         ("t.jsonl", "\n", DataError, "empty"),
         ("t.json", '[{"text":\n}]', UnreadableError, "line 2"),
-        ("t.json", '{"text": {"0": "a", "1": "b"}}', UnreadableError, "list of rows"),
+        ("t.json", '{"text": {"0": "a", "1": "b"}}', DataError, "list of rows"),
         ("t.csv", b"%PDF-1.4", UnreadableError, "PDF"),
         ("t.xlsx", b"PK\x03\x04cut", UnreadableError, "damaged"),
         ("t.xlsx", b"\xd0\xcf\x11\xe0", UnreadableError, "password"),

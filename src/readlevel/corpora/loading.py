@@ -14,7 +14,7 @@ from readlevel.corpora.own.folders import folder_entries
 from readlevel.corpora.own.labels import SCALE_NAME, Task
 from readlevel.corpora.own.problems import listed
 from readlevel.corpora.own.spelling import key_of
-from readlevel.corpora.own.tables import table_entries
+from readlevel.corpora.own.tables import is_other_table, table_entries
 from readlevel.corpora.public.loading import load_corpus
 from readlevel.corpora.store import pinned_files
 from readlevel.readers import is_table
@@ -50,7 +50,7 @@ def load_dataset(
     if path.is_dir():
         _refuse_options(columns, f"{data} is a folder, whose subfolders give the labels")
         entries, warnings = folder_entries(path, encoding=encoding)
-    elif is_table(path):
+    elif is_table(path) or is_other_table(path, encoding):
         entries, warnings = table_entries(
             path,
             text_column=text_column,
@@ -60,8 +60,8 @@ def load_dataset(
         )
     else:
         raise DataError(
-            f"{data} is not a table. Pass a .csv, .tsv, .xlsx, .jsonl or .json file with a text "
-            "and a label in each row, or a folder with a subfolder for each level."
+            f"{data} is not a table. Pass a .csv, .tsv, .xlsx, .ods, .jsonl, .json or .parquet "
+            "file with a text and a label in each row, or a folder with a subfolder for each level."
         )
     return to_dataset(path.resolve().name, entries, warnings, levels=levels, task=task, scale=scale)
 

@@ -21,6 +21,7 @@ _BYTE_ORDER_MARKS = (
 )
 # These escape text rather than encode it, and can yield half of a surrogate pair.
 _ESCAPING_CODECS = {"idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7"}
+_CUT_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]{0,2}\Z")
 # What ä, ö, ü, ß, é and curly quotes become when UTF-8 is opened as cp1252 and saved again.
 _GARBLED = re.compile("Ã[¤¶¼Ÿ©]|â€[™œž“”]")
 
@@ -51,7 +52,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     except UnicodeError as error:
         if encoding is not None:
             raise UnreadableError(
-                f"The text is not valid {encoding} ({error}). "
+                f"The text is not valid {found.name} ({error}). "
                 "Name another encoding with --encoding, or leave it out to have it detected."
             ) from error
         text = data.decode(found.name, "replace")
@@ -68,11 +69,11 @@ def find_encoding(chunks: Iterable[bytes], requested: str | None) -> Encoding:
     chunks = iter(chunks)
     head = next(chunks, b"")
     refuse_known_binary(head)
+    marked = next((name for mark, name in _BYTE_ORDER_MARKS if head.startswith(mark)), None)
     if requested is not None:
-        return Encoding(_codec_name(requested, head))
-    for mark, name in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return Encoding(name)
+        return _as_requested(_codec_name(requested, head), marked, head)
+    if marked:
+        return Encoding(marked)
     if utf16 := guess_utf16(head):
         return _guessed(utf16)
     # A stray NUL further on spoils one row of a table, not the whole of it.
@@ -85,8 +86,23 @@ def find_encoding(chunks: Iterable[bytes], requested: str | None) -> Encoding:
         if not chunk.isascii():
             telling.append(chunk)
         if len(telling) == _SAMPLE_CHUNKS:
+            # The cut may have fallen inside a character, which is no fault of the file.
+            telling[-1] = _CUT_CHARACTER.sub(b"", chunk)
             break
     return _encoding_of_sample(b"".join(telling))
+
+
+def _as_requested(name: str, marked: str | None, head: bytes) -> Encoding:
+    """One option serves a whole folder, so it may not fit every file in it."""
+    if marked:
+        # The name of the family is enough, as in utf-16 for utf-16-le.
+        if name.startswith(marked.removesuffix("-le").removesuffix("-be")):
+            return Encoding(marked)
+        return Encoding(marked, (f"The file is marked as {marked}, so it was not read as {name}.",))
+    head = _CUT_CHARACTER.sub(b"", head)
+    if name.startswith("utf") or head.isascii() or "\ufffd" in head.decode("utf-8", "replace"):
+        return Encoding(name)
+    return Encoding(name, (f"The text was read as {name}, as asked, but it looks like UTF-8.",))
 
 
 def _encoding_of_sample(sample: bytes) -> Encoding:

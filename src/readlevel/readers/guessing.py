@@ -11,6 +11,7 @@ from readlevel.readers.binary import is_binary_text
 NAMES = {
     "cp1252": "Windows Western (cp1252)",
     "mac-roman": "Mac Roman",
+    "cp850": "MS-DOS Western (cp850)",
     "gb18030": "GB18030",
     "cp950": "Big5",
     "utf-16-le": "UTF-16 LE",
@@ -22,6 +23,9 @@ _MAX_RUNS = 400
 _LOWEST_SCORE = -8
 _ENOUGH_CHARACTERS = 60
 _MIN_FREQUENT_SHARE = 0.1
+# Only Excel's "CSV (MS-DOS)" still writes it, and it has umlauts where cp1252 has quotation marks.
+_DOS_WEIGHT = 0.8
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 _USUAL_LETTERS = "äöüßéÄÖÜ"
 _LOAN_LETTERS = "àáâãåæçèêëíîïñóôøùúûœÉ"
@@ -37,9 +41,11 @@ _FREQUENT_HAN = (
 
 def guess_encoding(sample: bytes) -> str | None:
     """The likeliest encoding, or None if every reading is nonsense. Ties go to the commoner."""
+    dos = _western_score(sample.decode("cp850"))
     scores = {
         "cp1252": _western_score(sample.decode("cp1252", "replace")),
         "mac-roman": _western_score(sample.decode("mac-roman")),
+        "cp850": min(dos, _DOS_WEIGHT * dos),
         "gb18030": _chinese_score(sample.decode("gb18030", "replace")),
         "cp950": _chinese_score(sample.decode("cp950", "replace")),
     }
@@ -51,18 +57,25 @@ def guess_utf16(head: bytes) -> str | None:
     """The byte order of UTF-16 that has no mark, or None if `head` is not UTF-16."""
     sample = head[:4000]
     # Chinese in UTF-16 may lack NULs, but then it is not UTF-8 either.
-    if b"\0" not in sample and "\ufffd" not in sample.decode("utf-8", "replace")[:-1]:
+    has_controls = bool(_CONTROL.search(sample))
+    if not has_controls and "\ufffd" not in sample.decode("utf-8", "replace")[:-1]:
         return None
-    for name in ("utf-16-le", "utf-16-be"):
-        text = sample.decode(name, "replace")
-        if is_binary_text(text):
-            continue
-        western = sum(character < "\u0100" for character in text)
-        frequent = sum(character in _FREQUENT_HAN + _CHINESE_MARKS for character in text)
-        likely = sum(_chinese_character_score(character) > 0 for character in text)
-        if western + likely > 0.85 * len(text) and western + frequent > max(1, 0.15 * len(text)):
-            return name
-    return None
+    readings = {name: sample.decode(name, "replace") for name in ("utf-16-le", "utf-16-be")}
+    texts = {name: text for name, text in readings.items() if not is_binary_text(text)}
+    # A few words of Chinese may hold none of the most frequent characters.
+    tests = (_is_usual_text, _is_all_chinese) if has_controls else (_is_usual_text,)
+    return next((name for fits in tests for name, text in texts.items() if fits(text)), None)
+
+
+def _is_usual_text(text: str) -> bool:
+    western = sum(character < "\u0100" for character in text)
+    frequent = sum(character in _FREQUENT_HAN + _CHINESE_MARKS for character in text)
+    likely = sum(_chinese_character_score(character) > 0 for character in text)
+    return western + likely > 0.85 * len(text) and western + frequent > max(1, 0.15 * len(text))
+
+
+def _is_all_chinese(text: str) -> bool:
+    return len(text) > 1 and all(_chinese_character_score(character) > 0 for character in text)
 
 
 def _runs(text: str) -> list[tuple[str, str, str]]:
@@ -86,7 +99,7 @@ def _western_score(text: str) -> float:
 
 def _western_character_score(before: str, character: str, after: str) -> float:
     if character in _MARKS_IN_WORDS:
-        return 1
+        return 0.7 if character == "·" else 1
     if character in _MARKS_BESIDE_WORDS:
         return -1 if before.isalpha() and after.isalpha() else 1
     if character.isupper() and before.islower():
@@ -100,19 +113,26 @@ def _western_character_score(before: str, character: str, after: str) -> float:
 
 def _chinese_score(text: str) -> float:
     runs = _runs(text)
-    characters = "".join(run for _, run, _ in runs)
+    characters = "".join(run for _, run, _ in runs if not _is_western(run))
     # Korean, Japanese and Russian bytes decode to real characters too, but not to frequent ones.
     frequent = sum(character in _FREQUENT_HAN + "，、" for character in characters)
     if len(characters) > _ENOUGH_CHARACTERS and frequent < _MIN_FREQUENT_SHARE * len(characters):
         return -len(characters)
     score = 0.0
     for before, run, after in runs:
+        # Excel in China saves English and German in these encodings too, at two bytes a sign.
+        if _is_western(run) and run not in _CHINESE_MARKS:
+            score += 2 * _western_score(before + run + after)
         # An accent or a quotation mark, read together with the letter that follows it.
-        if len(run) == 1 and run not in _CHINESE_MARKS and (before.isalpha() or after.isalpha()):
+        elif len(run) == 1 and run not in _CHINESE_MARKS and (before.isalpha() or after.isalpha()):
             score -= 2
         else:
             score += 2 * sum(map(_chinese_character_score, run))
     return score
+
+
+def _is_western(run: str) -> bool:
+    return not run.strip(_USUAL_LETTERS + _LOAN_LETTERS + _MARKS_IN_WORDS + _MARKS_BESIDE_WORDS)
 
 
 def _chinese_character_score(character: str) -> float:

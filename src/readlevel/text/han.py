@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from readlevel.core.word_tables import read_table
 from readlevel.text.characters import HAN, INVISIBLE
 from readlevel.text.language import Language
-from readlevel.text.tables import read_table
 
 # A run goes on across a wrapped line, since a line may break in the middle of a word. Spaces
 # between Han characters are dropped too: text that someone segmented reads like any other.

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from readlevel.core.errors import UsageError
+from readlevel.core.word_tables import LANGUAGES_FOLDER
 
-FOLDER = Path(__file__).parent / "languages"
+FOLDER = LANGUAGES_FOLDER
 LANGUAGES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/language.toml")))
 
 

@@ -6,8 +6,8 @@
 from collections import defaultdict
 from functools import cached_property
 
+from readlevel.core.word_tables import read_table
 from readlevel.text.language import Language
-from readlevel.text.tables import read_table
 
 UNLISTED_ZIPF = 1.5
 # What numbers, inline code and a glossary's words count as.

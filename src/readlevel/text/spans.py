@@ -101,7 +101,10 @@ def _split(block: Block, language: Language) -> Iterator[_Found]:
             end = _end_in_gap(text, start, spans[last][1], spans[after][0])
         words = [spans[i] for i in range(first, after) if tokens[i].flags & WORD]
         if words:
-            yield *_trimmed(block.text, start, end), words
+            left, right = _trimmed(block.text, start, end)
+            # A word takes in the invisible characters after it, which the sentence leaves out.
+            words[-1] = words[-1][0], min(words[-1][1], right)
+            yield left, right, words
         start = end
 
 

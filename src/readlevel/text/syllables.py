@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from readlevel.core.word_tables import read_table
 from readlevel.text.characters import count_han
 from readlevel.text.language import Language
-from readlevel.text.tables import read_table
 
 _LETTER_RUNS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*|\d[\d.,:]*")
 _PLAIN_VOWELS = re.compile("[aeiouyäöü]")

@@ -40,6 +40,7 @@ _WRAPPED_WORD = re.compile(
 )
 _DIGIT_GROUP = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
 _SPACED_CITATIONS = re.compile(r"\[[1-9]\d{0,2}(?:(?:,\s|[,–-])\d{1,3})+\]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _CODE_LETTERS = 4
 
 
@@ -147,6 +148,8 @@ def prepared_text(block: Block) -> str:
         text = _WRAPPED_WORD.sub(lambda gap: "\u2060" * len(gap[0]), text)
     if "\u00a0" in text or "\u202f" in text or "\u2009" in text:
         text = _DIGIT_GROUP.sub(",", text)
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub(lambda code: "\u2060" * len(code[0]), text)
     if "[" in text:
         text = _SPACED_CITATIONS.sub(lambda found: "\u2060".join(found[0].split()), text)
     return text

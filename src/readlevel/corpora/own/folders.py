@@ -36,4 +36,7 @@ def folder_entries(folder: Path, *, encoding: str | None) -> tuple[list[Entry], 
     if unused := sorted({*found.paths, *found.skipped} - set(documents)):
         names = listed([str(path.relative_to(folder)) for path in unused], 5)
         warnings.append(f"{folder}: left out what is not a text in a level's subfolder: {names}.")
+    if found.hidden:
+        names = listed([str(path.relative_to(folder)) for path in found.hidden], 5)
+        warnings.append(f"{folder}: left out hidden files, lock files and link loops: {names}.")
     return entries, warnings

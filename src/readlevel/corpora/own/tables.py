@@ -8,10 +8,16 @@ from readlevel.core.errors import DataError, TextError, UsageError
 from readlevel.core.scale import Scale
 from readlevel.corpora.own.entries import Entry, require_prose
 from readlevel.corpora.own.labels import Task, read_labels
-from readlevel.corpora.own.problems import refuse
-from readlevel.corpora.own.spelling import Label
+from readlevel.corpora.own.problems import listed, refuse
+from readlevel.corpora.own.spelling import Label, is_missing, plain
 from readlevel.corpora.own.totals import refuse_totals
 from readlevel.readers import Row, Table, parse, read_table
+
+
+def is_other_table(path: Path, encoding: str | None) -> bool:
+    """Excel exports "Unicode Text" as .txt. An old .xls raises an error that says what to do."""
+    is_likely = path.suffix.lower() in (".txt", ".xls")
+    return is_likely and len(read_table(path, encoding=encoding).columns) > 1
 
 
 def table_entries(
@@ -23,7 +29,7 @@ def table_entries(
     encoding: str | None,
 ) -> tuple[list[Entry], list[str]]:
     """An entry for each row, and the warnings from reading the file."""
-    table = read_table(path, encoding=encoding)
+    table = read_table(path, encoding=encoding, text_column=text_column)
     labels = _column(table, label_column or "label", "--label-column")
     texts = table.text_column(text_column)
     groups = _column(table, group_column, "--group-column") if group_column else None
@@ -41,12 +47,21 @@ def table_entries(
         Entry(
             _document(row, texts),
             Label(row.cells[labels], row.where),
-            row.cells[groups].strip() if groups else "",
+            _group(row.cells[groups]) if groups else "",
         )
         for row in _sound_rows(table, path, labels)
     ]
     require_prose(entries, "Fill in the text, or delete the row.")
-    return entries, list(table.warnings)
+    warnings = list(table.warnings)
+    if doubtful := [entry for entry in entries if entry.document.warnings]:
+        places = listed([entry.label.where for entry in doubtful], 3)
+        warnings.append(f"{places}: {doubtful[0].document.warnings[0]}")
+    if groups and (alone := [entry.label.where for entry in entries if not entry.group]):
+        warnings.append(
+            f"The column {groups!r} is empty in {len(alone)} of {len(entries)} rows, so each of "
+            f"them is a group of its own: {listed(alone, 3)}. If cells are merged, fill in each."
+        )
+    return entries, warnings
 
 
 def read_predictions(
@@ -60,7 +75,7 @@ def read_predictions(
 ) -> tuple[Scale, list[float], list[float], list[str]]:
     """The scale of gold labels and predictions together, the values of each, and any warnings."""
     path = Path(path)
-    table = read_table(path, encoding=encoding)
+    table = read_table(path, encoding=encoding, text_column=predicted_column)
     gold = _column(table, label_column or "label", "--label-column")
     predicted = _column(table, predicted_column, "--predicted-column")
     if gold == predicted:
@@ -83,6 +98,11 @@ def _column(table: Table, name: str, option: str) -> str:
         return table.find_column(name)
     except DataError as error:
         raise DataError(f"{error} Name the right one with {option}.") from None
+
+
+def _group(cell: str) -> str:
+    """Two spellings of one group would put its texts on both sides of a split."""
+    return "" if is_missing(cell) else " ".join(plain(cell).split())
 
 
 def _document(row: Row, column: str) -> Document:

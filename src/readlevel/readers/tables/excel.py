@@ -1,118 +1,145 @@
-"""Excel workbooks (xlsx)."""
+"""Excel workbooks (xlsx), read row by row."""
 
 import re
 import warnings
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, time
+from functools import partial
 from io import BytesIO
-from typing import Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from readlevel.core.errors import ReadlevelError, TooLargeError, UnreadableError
-from readlevel.core.limits import MAX_FILE_BYTES
+from readlevel.core.limits import MAX_UNPACKED_WORKBOOK_BYTES
 from readlevel.readers.binary import refuse_known_binary
+from readlevel.readers.decoding import CHUNK_BYTES
 from readlevel.readers.files import File, read_whole
-from readlevel.readers.tables.grid import (
-    SAMPLE_RECORDS,
-    Record,
-    Records,
-    build_table,
-    find_header,
-    names_text_column,
-)
-from readlevel.readers.tables.table import Table
+from readlevel.readers.tables.table import Hints, Record, Records, Table
+from readlevel.readers.tables.workbooks import number_text, read_workbook, refuse_large_sheet
 
-_MAX_UNPACKED_BYTES = 10 * MAX_FILE_BYTES
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+_ROWS_AT_ONCE = 100
 _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
+_FORMAT_PART = re.compile(r'(0)|"([^"]*)"|\\(.)|([-/ ()])')
+_ID_FORMAT = re.compile(f"(?:{_FORMAT_PART.pattern})++")
+_UNCALCULATED = (
+    "The program that wrote this workbook did not work out its formulas, so they read as empty "
+    "or 0. Open it in a spreadsheet program and save it again."
+)
 
 
-def read_excel(file: File, _encoding: str | None) -> Table:
-    """Read the first visible sheet that has a `text` column, or else the first with any cells."""
-    sheets = _read_sheets(read_whole(file))
-    title = next(filter(lambda title: _has_texts(sheets[title]), sheets), next(iter(sheets), ""))
-    records = sheets.get(title, [])
-    notes = []
-    if others := [repr(other) for other in sheets if other != title]:
-        notes.append(
-            f"Only the sheet {title!r} was read, not {', '.join(others)}. "
-            "To read another sheet, save it as a file of its own."
-        )
-
-    def read_records() -> Records:
-        yield from records
-
-    return build_table(file.name, read_records, notes)
-
-
-def _has_texts(records: list[Record]) -> bool:
-    return names_text_column(records[find_header(records[:SAMPLE_RECORDS])])
-
-
-def _read_sheets(data: bytes) -> dict[str, list[Record]]:
-    """The visible sheets that are not empty, by title."""
+def read_excel(file: File, hints: Hints) -> Table:
     from zipfile import ZipFile
 
     from openpyxl import load_workbook
 
+    data = read_whole(file)
+    if not data.startswith(b"PK"):
+        refuse_known_binary(data)
+    with _parsing():
+        archive = ZipFile(BytesIO(data))
+        _refuse_large_content(archive)
+        notes = [_UNCALCULATED] if _has_uncalculated_formulas(archive) else []
+        book = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        sheets = {
+            sheet.title: partial(_read_sheet, sheet)
+            for sheet in book.worksheets
+            if sheet.sheet_state == "visible"
+        }
+    return read_workbook(file.name, sheets, hints.text_column, notes)
+
+
+@contextmanager
+def _parsing() -> Iterator[None]:
     try:
-        with ZipFile(BytesIO(data)) as archive:
-            _refuse_large_content(sum(member.file_size for member in archive.infolist()))
         # openpyxl warns about styles and extensions, which have no bearing on the cells.
-        with (
-            warnings.catch_warnings(action="ignore"),
-            closing(load_workbook(BytesIO(data), read_only=True, data_only=True)) as book,
-        ):
-            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return {sheet.title: records for sheet in visible if (records := _read_sheet(sheet))}
-    except ReadlevelError:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (ReadlevelError, MemoryError):
         raise
     except Exception as error:  # Damage surfaces as almost any error of zip, XML or openpyxl.
-        if not data.startswith(b"PK"):
-            refuse_known_binary(data)
         raise UnreadableError(
             "This is not an xlsx workbook, or it is damaged. "
             "Open it in a spreadsheet program and save it again, as .xlsx or .csv."
         ) from error
 
 
-def _refuse_large_content(size: int) -> None:
-    if size > _MAX_UNPACKED_BYTES:
+def _refuse_large_content(archive: "ZipFile") -> None:
+    from zipfile import ZIP_DEFLATED, ZIP_STORED
+
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_WORKBOOK_BYTES:
         raise TooLargeError(
-            f"The workbook unpacks to more than the limit of {_MAX_UNPACKED_BYTES // 1_000_000} "
-            "MB. Save it as CSV, which has no limit."
+            "The workbook unpacks to more than the limit of "
+            f"{MAX_UNPACKED_WORKBOOK_BYTES // 1_000_000} MB. Save it as CSV, which has no limit."
         )
+    # Python unpacks the other methods in one go, whatever size the part declares.
+    if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in archive.infolist()):
+        raise NotImplementedError
 
 
-def _read_sheet(sheet: Any) -> list[Record]:  # noqa: ANN401 (the stubs lack read-only sheets)
+def _has_uncalculated_formulas(archive: "ZipFile") -> bool:
+    """Libraries that write formulas, but cannot work them out, ask the next reader to."""
+
+    def holds(name: str, sign: bytes) -> bool:
+        with archive.open(name) as part:
+            return any(sign in chunk for chunk in iter(partial(part.read, CHUNK_BYTES), b""))
+
+    names = archive.namelist()
+    return (
+        "xl/workbook.xml" in names
+        and holds("xl/workbook.xml", b'fullCalcOnLoad="1"')
+        and any(holds(name, b"</f>") for name in names if name.startswith("xl/worksheets/"))
+    )
+
+
+def _read_sheet(sheet: Any) -> Records:  # noqa: ANN401 (the stubs lack read-only sheets)
     # Some programs record a wrong size, and rows past it would be lost.
     sheet.reset_dimensions()
-    rows: Iterable[Iterable[Any]] = sheet.iter_rows()
-    records = []
-    for number, row in enumerate(rows, 1):
-        cells = [_to_string(cell.value, cell.number_format) for cell in row]
-        while cells and not cells[-1].strip():
-            cells.pop()
-        if cells:
-            records.append(Record(number, cells))
-    # A note beside the table cannot shift a cell, as a stray comma can: it is one more column.
-    width = max((len(record.cells) for record in records), default=0)
-    return [Record(line, [*cells, *[""] * (width - len(cells))]) for line, cells, _ in records]
+    rows = enumerate(sheet.iter_rows(), 1)
+    while True:
+        # Warnings must not stay muted while the caller works on a row.
+        with _parsing():
+            records = [_to_record(*row) for row in islice(rows, _ROWS_AT_ONCE)]
+        if not records:
+            return
+        yield from (record for record in records if record.cells)
+
+
+def _to_record(number: int, row: tuple[Any, ...]) -> Record:
+    refuse_large_sheet(number, len(row))
+    cells = ["" if c.value is None else _to_string(c.value, c.number_format) for c in row]
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return Record(number, cells)
 
 
 def _to_string(value: object, number_format: str | None) -> str:
     """A cell much as the spreadsheet shows it."""
     match value:
-        case None:
-            return ""
         case str():
             return _ESCAPED_CONTROL.sub(lambda escape: chr(int(escape[1], 16)), value)
         case bool():
             return str(value).upper()
-        case int() | float() if float(value).is_integer():
-            # An id such as 007 is often the number 7 with the format 000.
-            digits = len(number_format) if number_format and not number_format.strip("0") else 0
-            return str(int(value)).zfill(digits)
+        case int() | float():
+            return _as_id(number_text(value), (number_format or "").partition(";")[0])
         case datetime() if value.time() == time():
             return value.date().isoformat()
         case _:
             return str(value)
+
+
+def _as_id(number: str, number_format: str) -> str:
+    """An id such as 007 or T-0012 is often a number with the format 000 or "T-"0000."""
+    if not (number.isdigit() and "00" in number_format and _ID_FORMAT.fullmatch(number_format)):
+        return number
+    parts = _FORMAT_PART.findall(number_format)
+    places = [place for place, (zero, *_) in enumerate(parts) if zero]
+    shown = ["".join(part) for part in parts]
+    digits = number.zfill(len(places))
+    for place in reversed(places):
+        shown[place] = digits if place == places[0] else digits[-1]
+        digits = digits[:-1]
+    return "".join(shown) if places else number

@@ -2,33 +2,47 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from readlevel.core.errors import DataError, MissingExtraError, UnreadableError
 from readlevel.readers.files import File
 from readlevel.readers.tables.cells import to_cell
-from readlevel.readers.tables.grid import Record, name_columns
-from readlevel.readers.tables.table import Row, Table
+from readlevel.readers.tables.headers import name_columns
+from readlevel.readers.tables.table import Hints, Record, Row, Slice, Table, refuse_many_columns
 
 _BUFFER_BYTES = 1_000_000
 _BATCH_BYTES = 4_000_000
 _MOST_BATCH_ROWS = 256
 
 
-def read_parquet(file: File, _encoding: str | None) -> Table:
+def read_parquet(file: File, _hints: Hints) -> Table:
     with _opened(file) as parquet:
         names = parquet.schema_arrow.names
+        metadata = parquet.metadata
+        sizes = [metadata.row_group(index).num_rows for index in range(metadata.num_row_groups)]
+    refuse_many_columns(len(names))
     if not names:
         raise DataError(f"{file.name}: the table is empty. It needs a column of texts.")
     names = [name.strip() or f"column {number}" for number, name in enumerate(names, 1)]
     positions, warnings = name_columns(Record(0, names), ())
     columns = tuple(positions)
 
-    def read_rows() -> Iterator[Row]:
-        for number, cells in enumerate(_read_cells(file), 1):
-            yield Row(f"{file.name}:{number}", dict(zip(columns, cells, strict=True)))
+    def cut(most_rows: int) -> Iterator[Slice]:
+        for start, size in zip(accumulate(sizes, initial=0), sizes, strict=False):
+            for first in range(start, start + size, most_rows):
+                rows = range(first, min(first + most_rows, start + size))
+                yield Slice(file.name, len(rows), partial(_read_rows, file, columns, rows))
 
-    return Table(file.name, columns, tuple(warnings), read_rows)
+    return Table(
+        file.name,
+        columns,
+        tuple(warnings),
+        partial(_read_rows, file, columns, range(sum(sizes))),
+        likely_rows=sum(sizes),
+        cut=cut if file.content is None else None,
+    )
 
 
 @contextmanager
@@ -51,14 +65,32 @@ def _opened(file: File) -> Iterator[Any]:
             ) from error
 
 
-def _read_cells(file: File) -> Iterator[tuple[str, ...]]:
+def _read_rows(file: File, columns: tuple[str, ...], rows: range) -> Iterator[Row]:
     with _opened(file) as parquet:
-        for index in range(parquet.num_row_groups):
-            group = parquet.metadata.row_group(index)
-            fitting = _BATCH_BYTES * group.num_rows // max(group.total_byte_size, 1)
-            size = min(max(fitting, 1), _MOST_BATCH_ROWS)
-            for batch in parquet.iter_batches(size, row_groups=[index], use_threads=False):
-                yield from zip(*map(_to_cells, batch.columns), strict=True)
+        for start, batch in _batches(parquet, rows):
+            first = max(start, rows.start)
+            wanted = batch.slice(first - start, rows.stop - first)
+            cells = zip(*map(_to_cells, wanted.columns), strict=True)
+            for number, row in enumerate(cells, first + 1):
+                yield Row(f"{file.name}:{number}", dict(zip(columns, row, strict=True)))
+
+
+def _batches(parquet: Any, rows: range) -> Iterator[tuple[int, Any]]:  # noqa: ANN401 (no types)
+    """Each batch that holds one of `rows`, after the index of its first row."""
+    end = 0
+    for index in range(parquet.num_row_groups):
+        group = parquet.metadata.row_group(index)
+        start, end = end, end + group.num_rows
+        if end <= rows.start:
+            continue
+        fitting = _BATCH_BYTES * group.num_rows // max(group.total_byte_size, 1)
+        size = min(max(fitting, 1), _MOST_BATCH_ROWS)
+        for batch in parquet.iter_batches(size, row_groups=[index], use_threads=False):
+            if start >= rows.stop:
+                return
+            if start + len(batch) > rows.start:
+                yield start, batch
+            start += len(batch)
 
 
 def _to_cells(column: Any) -> list[str]:  # noqa: ANN401 (pyarrow has no types)

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 
 from readlevel.core.limits import MAX_TEXT_CHARACTERS
-from readlevel.readers.tables.grid import Record, Records
 from readlevel.readers.tables.lines import BAD_BYTE, BAD_BYTE_ERROR
+from readlevel.readers.tables.table import Record, Records
 
 Line = tuple[int, str]
 
@@ -17,7 +17,11 @@ _QUOTE_ERROR = (
     'Close it, or double it ("").'
 )
 _FRAGMENT_ERROR = "This line seems to be part of the badly quoted row above it. Mend that row."
+_LENGTH_ERROR = (
+    f"A cell is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters. Split it into parts."
+)
 _MAX_REREADS = 10
+_LONGEST_CELL = 2 * MAX_TEXT_CHARACTERS
 
 
 class _Lines:
@@ -76,7 +80,7 @@ def _parse(lines: _Lines, separator: str) -> Iterator[list[str] | None]:
     while True:
         lines.taken.clear()
         # The limit is shared by the whole process, and the default is a mere 128 KB.
-        usual_limit = csv.field_size_limit(2 * MAX_TEXT_CHARACTERS)
+        usual_limit = csv.field_size_limit(_LONGEST_CELL)
         try:
             cells = next(reader)
         except StopIteration:
@@ -99,9 +103,12 @@ def _recover(lines: _Lines, separator: str, width: int) -> tuple[list[str], str 
     """The cells of a badly quoted line, or the error, leaving later lines to be read again."""
     if not lines.take_back():
         return [], f"{_QUOTE_ERROR} The lines up to {lines.taken[-1][0]} could not be read."
-    cells = lines.taken[0][1].rstrip("\r\n").split(separator)
+    line = lines.taken[0][1]
+    cells = line.rstrip("\r\n").split(separator)
+    if len(line) > _LONGEST_CELL:
+        return [], _LENGTH_ERROR
     # TSV and lists of one text a line are often written without quoting, so a quotation mark at
     # the start of a cell is then just part of the text.
     is_unquoted_tsv = separator == "\t" and len(cells) == width > 1
     is_unquoted_list = separator == NO_SEPARATOR and cells[0].count('"') % 2 == 0
-    return (cells, None) if is_unquoted_tsv or is_unquoted_list else ([], _QUOTE_ERROR)
+    return cells, None if is_unquoted_tsv or is_unquoted_list else _QUOTE_ERROR

@@ -1,24 +1,55 @@
 """A table and its rows, whatever the format."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+import unicodedata
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from readlevel.core.errors import DataError, UnreadableError
+from readlevel.core.errors import DataError, TooLargeError, UnreadableError
+from readlevel.core.limits import MAX_COLUMNS
 from readlevel.readers.files import reading
 
 TEXT_COLUMN = "text"
 ID_COLUMN = "id"
 
+_MOST_NAMES_LISTED = 40
+_LONGEST_NAME_LISTED = 60
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+# What a spreadsheet leaves of a failed formula, and R, pandas or a database of a missing value.
+_NO_TEXT = re.compile(
+    r"#(?:N/A|NV|[A-Z][A-Z/0]{2,12}[!?])|(?:Err|Fehler):\d{3}|NA|<NA>|NaN|nan|NULL|\\N"
+)
+
+
+class Hints(NamedTuple):
+    """What the user said of a table. The text column shows which sheet and row hold the header."""
+
+    encoding: str | None
+    text_column: str
+
+
+class Record(NamedTuple):
+    """A row that is not wholly empty, before its cells have names. `line` counts from 1."""
+
+    line: int
+    cells: Sequence[str]
+    error: str | None = None
+
+
+Records = Generator[Record, None, None]
+
 
 class NotText(str):
-    """A cell that held no string: a list or an object as JSON, or an error such as #N/A."""
+    """A cell that held no string: a list, an object or a truth value as JSON, or binary data."""
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     """One row, with a string for every column.
 
-    `error` says why the row cannot be trusted, without repeating `where`. Its cells are then empty.
+    `error` says why the row cannot be trusted, without repeating `where`. Its cells then hold
+    what could be saved of it, which may stand in the wrong columns.
     """
 
     where: str
@@ -34,21 +65,59 @@ class Row:
         if isinstance(cell := self.cells[column], NotText):
             kind = {"[": "a list", "{": "an object"}.get(cell[0], cell)
             raise UnreadableError(f"The value of {column!r} is {kind}. Give the text as a string.")
+        if _NO_TEXT.fullmatch(cell):
+            raise UnreadableError(
+                f"The value of {column!r} is {cell}, which marks a missing value or a failed "
+                "formula. Put the text in its place. In a spreadsheet, type ' before a text that "
+                "starts with =, + or -."
+            )
         return cell
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
-    """Named columns, and rows that can be read any number of times."""
+class Slice:
+    """About `size` rows of the file `name`, which another process can read on its own."""
 
     name: str
-    columns: tuple[str, ...]
-    warnings: tuple[str, ...]
+    size: int
     _read_rows: Callable[[], Iterator[Row]] = field(repr=False)
 
     def rows(self) -> Iterator[Row]:
         with reading(self.name):
             yield from self._read_rows()
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Named columns, and rows that can be read any number of times.
+
+    `separator` is that of a CSV or TSV file with several columns.
+    """
+
+    name: str
+    columns: tuple[str, ...]
+    warnings: tuple[str, ...]
+    _read_rows: Callable[[], Iterator[Row]] = field(repr=False)
+    separator: str | None = None
+    likely_rows: int | None = None
+    cut: Callable[[int], Iterator[Slice]] | None = field(default=None, repr=False)
+
+    def rows(self) -> Iterator[Row]:
+        with reading(self.name):
+            yield from self._read_rows()
+
+    def estimate_rows(self) -> int | None:
+        """Good enough for a progress bar."""
+        return self.likely_rows
+
+    def slices(self, most_rows: int) -> Iterator[Slice] | None:
+        """All the rows in parts, in order. None if the table can only be read from its start."""
+
+        def parts(cut: Callable[[int], Iterator[Slice]]) -> Iterator[Slice]:
+            with reading(self.name):
+                yield from cut(most_rows)
+
+        return parts(self.cut) if self.cut else None
 
     def find_column(self, name: str) -> str:
         """The column called `name`, ignoring letter case and surrounding spaces."""
@@ -79,9 +148,29 @@ class Table:
         return next((column for column in self.columns if fold(column) == fold(name)), None)
 
     def _list_columns(self) -> str:
-        return f"The columns are {', '.join(map(repr, self.columns))}."
+        # A wrong sheet, header or encoding is often why a column seems to be missing.
+        return " ".join([*self.warnings[:3], f"The columns are {listed_names(self.columns)}."])
+
+
+def listed_names(names: Sequence[str]) -> str:
+    shown = [
+        repr(name if len(name) <= _LONGEST_NAME_LISTED else f"{name[:_LONGEST_NAME_LISTED]}…")
+        for name in names[:_MOST_NAMES_LISTED]
+    ]
+    rest = len(names) - len(shown)
+    return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
+
+
+def refuse_many_columns(count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise TooLargeError(
+            f"The table has more than the limit of {MAX_COLUMNS:,} columns. "
+            "Keep those that you need, with one text in each row."
+        )
 
 
 def fold(name: str) -> str:
     """A column's name without the differences that do not matter."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", name).translate(_INVISIBLE)
     return " ".join(name.split()).casefold()
