@@ -1,17 +1,18 @@
-"""The library's functions for assessing strings."""
+"""The library's functions for assessing strings and files."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from readlevel.assessment.assessor import Assessor, Item, ModelChoice
 from readlevel.assessment.report import Report
 from readlevel.assessment.scoring import all_sentences
 from readlevel.core.document import Document
 from readlevel.core.errors import EmptyTextError, TextError, UnreadableError, UsageError
-from readlevel.readers.formats import parse
+from readlevel.readers import is_table, parse, read_document
 
 
 def assess(
-    text: str,
+    text: str | Path,
     lang: str | None = None,
     model: ModelChoice = None,
     *,
@@ -21,15 +22,17 @@ def assess(
 ) -> Report:
     """How hard `text` is. Raises a ReadlevelError if it cannot be scored.
 
+    A `Path` is read as a file, such as a docx or PDF. A string is always the text itself.
     `lang` ("en", "de" or "zh") overrules detection. `model` is a bundled model's name, a trained
     model's folder or the result of `load`. `sentences` adds a score and reasons for each sentence.
     `known_words` never count as rare. `format` is "txt", "md", "html" or "rst".
     """
-    return _assessor(lang, model, sentences, known_words).report(_read(text, format))
+    assessor = _assessor(lang, model, sentences, known_words)
+    return assessor.report(_read(text, format), _source(text))
 
 
 def assess_many(
-    texts: Iterable[str],
+    texts: Iterable[str | Path],
     lang: str | None = None,
     model: ModelChoice = None,
     *,
@@ -61,18 +64,27 @@ def _assessor(
 
 def _item(text: object, format: str) -> Item:
     try:
-        return Item(_read(text, format))
+        return Item(_read(text, format), _source(text))
     except TextError as error:
-        return Item(error)
+        return Item(error, _source(text))
+
+
+def _source(text: object) -> str | None:
+    return str(text) if isinstance(text, Path) else None
 
 
 def _read(text: object, format: str) -> Document:
     if isinstance(text, str):
         return parse(text, format)
+    if isinstance(text, Path):
+        if is_table(text):
+            raise UnreadableError(
+                f"{text} is a table. Give the texts in it, or use readlevel score."
+            )
+        return read_document(text, format=None if format == "txt" else format)
     # A data frame holds None or NaN for an empty cell.
     if text is None or (isinstance(text, float) and text != text):
         raise EmptyTextError(f"The text is missing ({text}). Give a string.")
     raise UnreadableError(
-        f"The text is of type {type(text).__name__}. Give a string: read a file or decode "
-        "bytes first."
+        f"The text is of type {type(text).__name__}. Give a string, or the Path of a file."
     )

@@ -92,12 +92,12 @@ class Assessor:
             batch.append(item)
             characters += len(item.content.source) if isinstance(item.content, Document) else 0
             if len(batch) >= most_items or characters >= _MOST_BATCH_CHARACTERS:
-                yield from self._assess_batch(batch)
+                yield from self.assess_batch(batch)
                 batch, most_items, characters = [], min(2 * most_items, _MOST_BATCH_ITEMS), 0
-        yield from self._assess_batch(batch)
+        yield from self.assess_batch(batch)
 
     @_without_collecting()
-    def _assess_batch(self, batch: list[Item]) -> list[Report]:
+    def assess_batch(self, batch: list[Item]) -> list[Report]:
         reports: dict[int, Report] = {}
         by_language: dict[Language, dict[int, tuple[Item, Document, Detection]]] = defaultdict(dict)
         for place, item in enumerate(batch):

@@ -48,10 +48,6 @@ class Reason:
         return {"kind": self.kind, "message": self.message, "start": self.start, "end": self.end}
 
 
-def place_name(page: int | None, paragraph: int | None) -> str | None:
-    return f"page {page}" if page else f"paragraph {paragraph}" if paragraph else None
-
-
 @dataclass(slots=True)
 class SentenceReport:
     """`text` is the prose without markup. `start` and `end` count code points in the source.
@@ -72,7 +68,9 @@ class SentenceReport:
     @property
     def place(self) -> str:
         """Where a person finds it, such as "page 3"."""
-        return place_name(self.page, self.paragraph) or f"line {self.line}"
+        if self.page:
+            return f"page {self.page}"
+        return f"paragraph {self.paragraph}" if self.paragraph else f"line {self.line}"
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -4,27 +4,56 @@ import re
 
 from readlevel.core.errors import UnreadableError
 
-_SAVE_AS_TEXT = "Save it as plain text, Markdown or HTML."
-_SAVE_AS_TABLE = "Save it as .xlsx or .csv."
+_SAVE_AS_TEXT = "Save it as .docx, .odt, PDF or plain text."
+_AS_DOCUMENT = "Give it as a document, with its usual extension."
+_SAVE_AS_PDF = "Export it as PDF."
+_SAVE_AS_TABLE = "Give it as a file ending in .ods."
 _ZIP = rb"PK\x03\x04"
+_OLD_OFFICE = rb"\xd0\xcf\x11\xe0"
 
 # The first match wins, so the kinds of zip file come before zip itself.
 _SIGNATURES = (
-    (rb"%PDF-\d", "a PDF file", "Copy its text into a plain text file."),
+    (rb"%PDF-\d", "a PDF file", _AS_DOCUMENT),
     (rb"\{\\rtf\d", "an RTF file", _SAVE_AS_TEXT),
-    (_ZIP + rb".{26}mimetypeapplication/epub", "an EPUB book", _SAVE_AS_TEXT),
+    (rb"<\?xml.{0,200}<\?mso-application progid=.Word", "a Word XML file", _SAVE_AS_TEXT),
+    (
+        rb"(?:From: <Saved|MIME-Version: 1\.0\s+Content-Type: multipart/rel)",
+        "a web archive (.mht)",
+        _SAVE_AS_TEXT,
+    ),
+    (rb"\xffWPC", "a WordPerfect file", _SAVE_AS_TEXT),
+    (rb".{60}BOOKMOBI|\xeaDRMION", "a Kindle book", "Convert it to EPUB, if it has no DRM."),
+    (rb"AT&TFORM", "a DjVu file", "Convert it to a PDF with text."),
+    (rb"%!PS-Adobe", "a PostScript file", "Convert it to PDF."),
+    (_ZIP + rb".{26}mimetypeapplication/epub", "an EPUB book", _AS_DOCUMENT),
     (_ZIP + rb".{26}mimetype[a-z/.]+spreadsheet", "an OpenDocument spreadsheet", _SAVE_AS_TABLE),
-    (_ZIP + rb".{26}mimetypeapplication/vnd\.oasis", "an OpenDocument file", _SAVE_AS_TEXT),
-    (_ZIP + rb".*word/(?:document|_rels)", "a Word file (docx)", _SAVE_AS_TEXT),
+    (_ZIP + rb".{26}mimetype[a-z/.]+opendocument\.text", "an OpenDocument text", _AS_DOCUMENT),
+    (_ZIP + rb".{26}mimetypeapplication/vnd\.oasis", "an OpenDocument file", _SAVE_AS_PDF),
+    (_ZIP + rb".*word/(?:document|_rels)", "a Word file (docx)", _AS_DOCUMENT),
     (_ZIP + rb".*xl/(?:work|_rels)", "an Excel workbook", "Give it as a file ending in .xlsx."),
-    (_ZIP + rb".*ppt/(?:slide|_rels)", "a PowerPoint file", "Copy its text into a text file."),
+    (_ZIP + rb".*ppt/(?:slide|_rels)", "a PowerPoint file", _SAVE_AS_PDF),
+    (
+        _ZIP + rb".*(?:Index/Document\.iwa|QuickLook/Thumbnail)",
+        "a file of Apple's Pages, Numbers or Keynote",
+        "Export it as .docx, .xlsx or PDF.",
+    ),
     (_ZIP, "a zip archive", "Unpack it first."),
     (
-        rb"\xd0\xcf\x11\xe0",
-        "an old or password-protected Office file (.doc, .xls)",
-        "Save a document as plain text, and a spreadsheet as .xlsx or .csv, without a password.",
+        _OLD_OFFICE + rb".*" + re.escape("EncryptedPackage".encode("utf-16-le")),
+        "an Office file that is protected by a password",
+        "Open it with its password, and save a copy without one.",
     ),
-    (rb"PAR1\x15", "a Parquet file", "Export it as CSV or JSON Lines."),
+    (
+        _OLD_OFFICE + rb".*" + re.escape("WordDocument".encode("utf-16-le")),
+        "an old Word file (.doc)",
+        "Open it in Word or LibreOffice, and save it as .docx.",
+    ),
+    (
+        _OLD_OFFICE,
+        "an old or password-protected Office file (.doc, .xls)",
+        "Save a document as .docx, and a spreadsheet as .xlsx or .csv, without a password.",
+    ),
+    (rb"PAR1\x15", "a Parquet file", "Give it as a file ending in .parquet."),
     (
         rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd",
         "a compressed file",
@@ -48,8 +77,10 @@ _STRAY_CONTROLS = 3
 
 def refuse_known_binary(data: bytes) -> None:
     """Raise if `data` starts like a kind of file that is not text."""
+    # A container lists its parts at either end.
+    ends = data if len(data) <= 2 * _HEAD_BYTES else data[:_HEAD_BYTES] + data[-_HEAD_BYTES:]
     for signature, kind, advice in _SIGNATURES:
-        if re.match(signature, data[:_HEAD_BYTES], re.DOTALL):
+        if re.match(signature, ends, re.DOTALL):
             raise UnreadableError(f"This is {kind}, which readlevel cannot read as text. {advice}")
 
 

@@ -79,6 +79,7 @@ def _refuse_drm(archive: Archive, pages: list[str]) -> None:
     """Books without DRM list their scrambled fonts in the same place."""
     listed = elements(archive.read(_ENCRYPTION)) if _ENCRYPTION in archive else []
     encrypted = {_path("", each.get("URI", "")).lower() for _, each in listed}
+    # Kobo lists nothing there, and leaves a file of its own.
     if "rights.xml" in archive or not encrypted.isdisjoint(page.lower() for page in pages):
         raise UnreadableError(
             "This EPUB book is protected by DRM, so its text is encrypted. "

@@ -29,12 +29,15 @@ def read_packed(data: bytes, name: str) -> Document | None:
         from readlevel.readers.office import odt
 
         return odt.read_flat(data)
-    if named:
+    if named or not data[:4].isascii():
         refuse_known_binary(data)
+    if named:
         # What is left is often a site's page of error or login, saved under the file's name.
         raise UnreadableError(
-            f"This is no {named} file, despite its name: {'' if data else 'it is empty, and '}"
-            "the download may have failed. If it is text or HTML, give it that extension."
+            f"This is no {named} file, despite its name. Its download may have failed: get it "
+            "again. If it is plain text or HTML, give it that extension."
+            if data
+            else "The file is empty. Its download may have failed: get it again."
         )
     return None
 

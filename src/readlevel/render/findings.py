@@ -8,6 +8,7 @@ from readlevel.render.wording import level_name, summarise
 
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
+_LONGEST_QUOTATION = 300
 
 
 def subject(finding: Finding) -> str:
@@ -17,7 +18,21 @@ def subject(finding: Finding) -> str:
 def headline(finding: Finding) -> str:
     level = level_name(finding.level.label, finding.limit.scale)
     limit = f"{'below' if finding.limit.falls else 'above'} {finding.limit.label}"
-    return one_line(f"This {subject(finding)} is {level}, clearly {limit}.")
+    what = subject(finding)
+    if finding.is_extracted:
+        sentence = finding.sentence
+        what = (
+            f"sentence {'on' if sentence.page else 'in'} {sentence.place}" if sentence else "file"
+        )
+    return one_line(f"This {what} is {level}, clearly {limit}.")
+
+
+def quotation(finding: Finding) -> list[str]:
+    """The sentence itself, where a code host cannot show it."""
+    if not (finding.is_extracted and finding.sentence):
+        return []
+    text = one_line(finding.sentence.text)
+    return [f"“{text[:_LONGEST_QUOTATION]}{'…' * (len(text) > _LONGEST_QUOTATION)}”"]
 
 
 def reasons(finding: Finding) -> list[str]:
@@ -28,12 +43,15 @@ def reasons(finding: Finding) -> list[str]:
 def github_annotation(path: str, finding: Finding) -> str:
     """One workflow command. `path` starts at the repository's root."""
     start, end = finding.start, finding.end
-    properties: dict[str, object] = {"file": path, "line": start.line, "endLine": end.line}
-    # GitHub takes columns only within one line, and its last column is inside the range.
-    if start.line == end.line and end.column > start.column:
-        properties |= {"col": start.column, "endColumn": end.column - 1}
+    properties: dict[str, object] = {"file": path}
+    if not finding.is_extracted:
+        properties |= {"line": start.line, "endLine": end.line}
+        # GitHub takes columns only within one line, and its last column is inside the range.
+        if start.line == end.line and end.column > start.column:
+            properties |= {"col": start.column, "endColumn": end.column - 1}
     properties["title"] = f"Hard {subject(finding)}"
-    return github_command("error", properties, "\n".join([headline(finding), *reasons(finding)]))
+    lines = [headline(finding), *quotation(finding), *reasons(finding)]
+    return github_command("error", properties, "\n".join(lines))
 
 
 def github_command(kind: str, properties: Mapping[str, object], message: str) -> str:

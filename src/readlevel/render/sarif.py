@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from readlevel import __version__
 from readlevel.assessment.gate.findings import Finding
-from readlevel.render.findings import headline, reasons, subject
+from readlevel.render.findings import headline, quotation, reasons, subject
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _SUBJECTS = ("page", "sentence")
@@ -52,13 +52,16 @@ def _rule(of: str) -> dict[str, Any]:
 def _result(path: str, finding: Finding) -> dict[str, Any]:
     start, end, level = finding.start, finding.end, finding.level
     region = {"startLine": start.line}
-    if finding.sentence:
+    if finding.is_extracted:
+        # Code scanning needs a line, and such a file has none.
+        region = {"startLine": 1}
+    elif finding.sentence:
         region |= {"startColumn": start.column, "endLine": end.line, "endColumn": end.column}
     return {
         "ruleId": f"hard-{subject(finding)}",
         "ruleIndex": _SUBJECTS.index(subject(finding)),
         "level": "error",
-        "message": _message(" ".join([headline(finding), *reasons(finding)])),
+        "message": _message(" ".join([headline(finding), *quotation(finding), *reasons(finding)])),
         "locations": [_location(path, region=region)],
         "properties": {
             "scale": finding.limit.scale.name,

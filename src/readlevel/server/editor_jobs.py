@@ -77,7 +77,8 @@ def _editable(item: Item, name: str) -> dict[str, object]:
         return {"source": item.source, "message": in_request_terms(str(item.content))}
     text, format = item.content.source, FORMAT_OF_EXTENSION.get(PurePath(name).suffix.lower())
     # People write Markdown by hand. Of a web page or any other file, they want the prose.
-    if format not in ("txt", "md", "rst") and not is_table(PurePath(name)):
+    is_written = format in ("txt", "md", "rst") and not item.content.is_extracted
+    if not (is_written or is_table(PurePath(name))):
         text, format = "\n\n".join(" ".join(b.text.split()) for b in item.content.blocks), "txt"
     warnings = [in_request_terms(warning) for warning in item.content.warnings]
     return {"source": item.source, "text": text, "format": format or "txt", "warnings": warnings}

@@ -45,7 +45,9 @@ def _read(upload: Upload, fields: UploadFields) -> Iterator[Item]:
 
 
 def _rows(upload: Upload, fields: UploadFields) -> Iterator[Item]:
-    table = read_table_bytes(upload.data, upload.name, encoding=fields.encoding)
+    table = read_table_bytes(
+        upload.data, upload.name, encoding=fields.encoding, text_column=fields.text_column
+    )
     item = None
     for item in table_items(table, fields.text_column, fields.id_column):
         if isinstance(row := item.content, Document):

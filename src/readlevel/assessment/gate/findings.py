@@ -10,7 +10,7 @@ import numpy as np
 
 from readlevel.assessment.assessor import Assessor, Item, ModelChoice
 from readlevel.assessment.gate.limit import Limit, find_limit
-from readlevel.assessment.report import Level, Report, SentenceReport, place_name
+from readlevel.assessment.report import Level, Report, SentenceReport
 from readlevel.assessment.scoring import all_sentences
 from readlevel.core.arrays import Bools
 from readlevel.core.document import Document
@@ -36,8 +36,7 @@ class Place(NamedTuple):
 class Finding:
     """A sentence that is too hard or, if `sentence` is None, a page. `end` is exclusive.
 
-    In a file without lines, such as a PDF, `where` says "page 3" or "paragraph 12", and `start`
-    and `end` lie in the extracted text.
+    In a file that `is_extracted`, such as a PDF, `start` and `end` mean nothing to its writer.
     """
 
     start: Place
@@ -46,7 +45,7 @@ class Finding:
     limit: Limit
     sentence: SentenceReport | None = None
     page_reasons: Sequence[str] = ()
-    where: str | None = None
+    is_extracted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,8 +125,8 @@ def _findings(report: Report, document: Document, limit: Limit) -> Iterator[Find
         start = document.blocks[0].anchors[0].source_start
         line = 1 + _line_ends(document.source[:start])
         place = Place(line, 1)
-        where = "whole file" if document.is_extracted else None
-        yield Finding(place, place, level, limit, None, list(_page_reasons(report)), where)
+        reasons = list(_page_reasons(report))
+        yield Finding(place, place, level, limit, None, reasons, document.is_extracted)
     for sentence in report.sentences:
         if len(sentence.text.split()) + count_han(sentence.text) // _HAN_PER_WORD < _FEWEST_WORDS:
             continue
@@ -138,7 +137,7 @@ def _findings(report: Report, document: Document, limit: Limit) -> Iterator[Find
             sentence.levels[limit.scale.name],
             limit,
             sentence,
-            where=place_name(sentence.page, sentence.paragraph),
+            is_extracted=document.is_extracted,
         )
 
 

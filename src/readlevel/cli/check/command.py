@@ -39,7 +39,8 @@ def run(options: argparse.Namespace) -> int:
     if not pages:
         raise UsageError(
             f"There is no page to check in {listed(map(str, paths), 3)}. It reads Markdown, HTML, "
-            "reStructuredText and plain text, unless .gitignore or `exclude` leaves them out."
+            "reStructuredText, plain text, docx, odt, EPUB and PDF, unless .gitignore or `exclude` "
+            "leaves them out."
         )
     first_pages = {page.rules: page for page in reversed(pages)}
     gates = {rules: _gate(page) for rules, page in first_pages.items()}

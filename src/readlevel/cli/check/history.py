@@ -14,7 +14,7 @@ from readlevel.cli.check.pages import Page, read_page, repository_of
 from readlevel.cli.check.settings import Settings
 from readlevel.core.document import Document
 from readlevel.core.errors import TextError, UsageError
-from readlevel.readers.formats import FORMAT_OF_EXTENSION
+from readlevel.readers.formats import DOCUMENT_EXTENSIONS
 from readlevel.text.characters import count_han
 
 # The share of their pairs of words that a new page and a deleted one need to be one page.
@@ -48,7 +48,7 @@ class History:
         paths = [
             old
             for old, new in self._base.changed.items()
-            if old.suffix.lower() in FORMAT_OF_EXTENSION or new in self._pages
+            if old.suffix.lower() in DOCUMENT_EXTENSIONS or new in self._pages
         ]
         read = {path: self._read(data, path) for path, data in self._base.read(paths).items()}
         return {path: document for path, document in read.items() if document}

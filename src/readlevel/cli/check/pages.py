@@ -40,6 +40,8 @@ class Page:
 
 def read_page(data: bytes, name: str, encoding: str | None) -> Document:
     document = read_bytes(data, name, encoding=encoding)
+    if document.is_extracted:
+        return document
     return apply_switches(document, partial(parse, format=format_of(name, document.source)))
 
 

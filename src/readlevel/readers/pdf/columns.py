@@ -43,7 +43,9 @@ def _split_at(lines: Sequence[Line], gutter: float, depth: int) -> list[Line] | 
     crossing = sorted(line.baseline for line in lines if line.left < gutter < line.right)
     bands: dict[int, list[Line]] = defaultdict(list)
     for line in lines:
-        bands[2 * bisect_right(crossing, line.baseline) - (line.left < gutter < line.right)] += [line]
+        bands[2 * bisect_right(crossing, line.baseline) - (line.left < gutter < line.right)] += [
+            line
+        ]
     ordered: list[Line] = []
     is_changed = False
     for _, band in sorted(bands.items()):

@@ -18,8 +18,8 @@ _WITH_PAGE_LABEL = re.compile(rf"(?:{_PAGE_LABEL})(?: ?(?:/|of|von) ?\d+)?$")
 _NUMBER_AT_AN_END = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 _DIGITS = re.compile(r"\d+")
 _CONTENTS_ENTRY = re.compile(rf"(?:[.·…] ?){{4}} ?{_NUMBER}$")
-# Shares of the page's height. Hardly any text starts as near the edge as the second.
-_MARGIN, _OUTER_MARGIN = 0.17, 0.062
+# Shares of the page's height. Hardly any text starts as near the edge as the last.
+_MARGIN, _HEADER_MARGIN, _OUTER_MARGIN = 0.17, 0.12, 0.062
 _MOST_ROWS = 3
 # In lines of the body: how far it stands from a header or footer.
 _LEAST_DISTANCE = 1.3
@@ -33,6 +33,7 @@ class _Row:
     page: Page
     lines: list[Line]
     place: int
+    is_above_title: bool = False
 
     @property
     def text(self) -> str:
@@ -94,11 +95,18 @@ def _margin(
         if distance > _MARGIN * page.height:
             return
         group.append(_Row(page, row, round(distance / 2) * (1 if from_top else -1)))
-        least = _LEAST_DISTANCE * min(leading, 1.5 * row[0].size)
-        if inner is None or abs(inner[0].baseline - row[0].baseline) > least:
-            if inner is None or abs(inner[0].baseline - row[0].baseline) > 1.1 * leading:
-                yield group
-                group = []
+        group[-1].is_above_title = from_top and bool(
+            inner and inner[0].size > _LARGER * row[0].size
+        )
+        if inner is None or _is_set_off(row[0], inner[0], leading):
+            yield group
+            group = []
+
+
+def _is_set_off(line: Line, inner: Line, leading: float) -> bool:
+    distance = abs(inner.baseline - line.baseline)
+    is_next_line = inner.has_size(line.size) and abs(distance - leading) < 0.05 * leading
+    return not is_next_line and distance > _LEAST_DISTANCE * min(leading, 1.2 * line.size)
 
 
 def _looks_like_furniture(row: _Row, body_size: float) -> bool:
@@ -112,8 +120,9 @@ def _looks_like_furniture(row: _Row, body_size: float) -> bool:
         return True
     if ENDED.search(row.text) or row.lines[0].is_item:
         return False
-    is_small = size < 0.95 * body_size and 0 < 2 * row.place < 0.1 * row.page.height
-    return is_small or abs(2 * row.place) < _OUTER_MARGIN * row.page.height
+    is_lesser = size < 0.95 * body_size or (row.is_above_title and not row.lines[0].is_bold)
+    is_header = is_lesser and 0 < 2 * row.place < _HEADER_MARGIN * row.page.height
+    return is_header or abs(2 * row.place) < _OUTER_MARGIN * row.page.height
 
 
 def _page_number(page: Page, rows: Sequence[list[Line]]) -> Iterator[Line]:
@@ -128,7 +137,7 @@ def _contents(rows: Sequence[list[Line]]) -> Iterator[Line]:
     """Rows whose dots lead to a page number, and the entries without dots among them."""
     texts = [" ".join(line.text for line in row) for row in rows]
     dotted = [bool(_CONTENTS_ENTRY.search(text[-30:])) for text in texts]
-    is_contents = 3 * sum(dotted) > len(rows)
+    is_contents = sum(dotted) > 2
     for row, is_dotted in zip(rows, dotted, strict=True):
         if is_dotted or (is_contents and len(row) > 1 and _PAGE_NUMBER.fullmatch(row[-1].text)):
             yield from row

@@ -10,8 +10,9 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _HEAD = re.compile(r"(-?)([^\W_]+)-$")
 _TAIL = re.compile(r"([^\W_]+)(-\w)?")
 _DASH_OR_SLASH = re.compile(r"\S[—–/]$")
+_OPEN_ADDRESS = re.compile(r"(?:https?:|www\.)(?:\S*[-./_=?&#])?$")
 _CONJUNCTIONS = {"und", "oder", "bzw", "sowie", "bis", "als", "noch", "and", "or", "to"}
-_LONGEST_WORD = 80
+_LONG_WORD, _LONGEST_WORD = 8, 80
 # On the Zipf scale. The lists also hold slips such as "wellknown", but as rare words.
 _COMMON = 3.0
 _SURE_WORD = 3.7
@@ -34,6 +35,8 @@ class Joiner:
         """`line` with the end that it needs for `after` to follow."""
         if line.endswith("\xad"):
             return line[:-1]
+        if _OPEN_ADDRESS.search(line[-200:].rpartition(" ")[2]) and not after[0].isupper():
+            return line
         if (head := _head(line)) and (tail := _TAIL.match(after)):
             whole = (head[2] + tail[1]).casefold()
             if tail[1] in _CONJUNCTIONS and not tail[2] and self._words.zipf(whole) < _COMMON:
@@ -42,7 +45,15 @@ class Joiner:
             return line[:-1] if self._is_split(head[2], tail[1], is_in_chain) else line
         if _UNSPACED.match(line[-1]) or _UNSPACED.match(after) or _DASH_OR_SLASH.match(line[-2:]):
             return line
-        return line + " "
+        return line if self._is_chopped(line, after) else line + " "
+
+    def _is_chopped(self, line: str, after: str) -> bool:
+        """A word that is wider than its cell is cut with no hyphen."""
+        if not (line.isalpha() and len(line) > _LONG_WORD and after[0].islower()):
+            return False
+        head, tail = line.casefold(), after.partition(" ")[0].rstrip(".,").casefold()
+        zipf = self._words.zipf
+        return not zipf(head) and (zipf(head + tail) > 0 or len(tail) == 1 or not zipf(tail))
 
     def _is_split(self, head: str, tail: str, is_in_chain: bool) -> bool:
         is_capitals = head.isupper() and tail.isupper()
@@ -58,12 +69,16 @@ class Joiner:
         if not self._splits_words:
             return False
         zipf = self._words.zipf
-        if min(zipf(head), zipf(tail)) < _COMMON and not (zipf(head) and len(tail) > 4 and zipf(tail)):
+        if min(zipf(head), zipf(tail)) < _COMMON and not (
+            zipf(head) and len(tail) > 4 and zipf(tail)
+        ):
             return True
         if self._words.language == "de":
             return zipf(head + tail) > 0 or not _GERMAN_PAIR.search(head)
         is_rare_anyway = min(zipf(head), zipf(tail)) < _SURE_WORD or min(len(head), len(tail)) < 4
-        return zipf(head + tail) >= (_SURE_WORD if is_in_chain else 1 if is_rare_anyway else _COMMON)
+        return zipf(head + tail) >= (
+            _SURE_WORD if is_in_chain else 1 if is_rare_anyway else _COMMON
+        )
 
     def _is_surely_split(self, head: str, tail: str) -> bool:
         zipf = self._words.zipf

@@ -63,6 +63,8 @@ class _Judge:
         last, line = group[-1], this.line
         if line.is_item:
             return False
+        if self._is_same_row(last, this):
+            return True
         if not this.follows_closely:
             return self._has_moved_on(last, this) and self._carries_over(last, this)
         room = last.room_for(line)
@@ -74,8 +76,6 @@ class _Judge:
             return room <= 0 and len(group) > 1 and line.left > group[0].line.left + 2 * line.size
         if runs_on(last.line, line) and not (last.line.is_typewriter and room > 0):
             return room <= 0 or last.line.width > 0.5 * (last.edge - last.line.left)
-        if last.line.is_bold and not line.is_bold and len(group) == 1 and room > -line.size:
-            return False
         if has_ended:
             is_indented = len(group) > 1 and abs(line.left - last.line.left) > 0.7 * line.size
             return room <= 0 and not is_indented
@@ -91,6 +91,18 @@ class _Judge:
         if this.line.text[0].islower() and (this.in_running_text or ENDED.search(this.line.text)):
             return True
         return self._has_moved_on(last, this) and self._carries_over(last, this)
+
+    def _is_same_row(self, last: SetLine, this: SetLine) -> bool:
+        """A formula or a small picture can cut a line of running text in two."""
+        line = this.line
+        return (
+            this.page == last.page
+            and last.in_running_text
+            and line.is_in_row_of(last.line)
+            and 0 < line.left - last.line.right < 3 * line.size
+            and line.right < last.edge + line.size
+            and line.has_size(last.line.size)
+        )
 
     def _is_wide(self, last: SetLine) -> bool:
         """As the last line in the cell of a table is not."""

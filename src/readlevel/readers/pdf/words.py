@@ -14,6 +14,9 @@ from pypdfium2 import raw
 _RUN = re.compile(r"[\d*†‡]+|[^ \r\n\t\xa0\u3000\d*†‡\ufffe]+\ufffe?|\ufffe")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
 _TYPEWRITER = re.compile(rb"mono(?!type)|courier|consol|menlo|monaco|monl|cmtt|sftt", re.IGNORECASE)
+_MATHS = re.compile(rb"math|cmmi|cmsy|msbm", re.IGNORECASE)
+# Its brackets and sums hang from above their line.
+_LARGE_SYMBOLS = re.compile(rb"cmex|mathextension|[pt]xex", re.IGNORECASE)
 # A scan lies a little askew. Text at a wider angle is a watermark or a stamp.
 _MOST_SLANT = 0.12
 _SAMPLES = 40
@@ -26,6 +29,7 @@ class Style(NamedTuple):
     turns: int | None
     is_bold: bool
     is_typewriter: bool
+    is_maths: bool
     is_invisible: bool
 
 
@@ -70,7 +74,9 @@ class TextPage:
         position = 0
         for run in _RUN.finditer(text):
             start, end = run.span()
-            spaces = sum(not raw.FPDFText_IsGenerated(self._handle, i) for i in range(position, start))
+            spaces = sum(
+                not raw.FPDFText_IsGenerated(self._handle, i) for i in range(position, start)
+            )
             sees_space, position = start > position, end
             for first, last in self._on_one_baseline(start, end - 1):
                 if word := self._word(text[first : last + 1], first, last, spaces, sees_space):
@@ -111,7 +117,16 @@ class TextPage:
         raw.FPDFText_GetLooseCharBox(self._handle, last, box)
         corners = (box.left, box.bottom), (box.right, box.top)
         right = max(self._turned(*corner, style.turns)[0] for corner in corners)
+        if text.isdigit() and not style.turns and self._floats(first, baseline, style.size):
+            style, baseline = style._replace(size=0.7 * style.size), baseline - 0.3 * style.size
         return Word(text, left, max(left, right), baseline, style, spaces, sees_space)
+
+    def _floats(self, index: int, baseline: float, size: float) -> bool:
+        """Some fonts have raised digits of their own, which are set on the baseline."""
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        raw.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
+        is_drawn = top.value - bottom.value > 0.1 * size
+        return is_drawn and baseline - self._turned(0, bottom.value, 0)[1] > 0.22 * size
 
     def _origin(self, index: int, style: Style) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
@@ -134,10 +149,11 @@ class TextPage:
             size *= (matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(a, b) or 1)
             turns = math.atan2(b, a) / (math.pi / 2) if math.isfinite(size) else 0.5
             self._styles[address] = Style(
-                round(abs(size), 1),
+                0 if _LARGE_SYMBOLS.search(font.value) else round(abs(size), 1),
                 round(turns) % 4 if abs(turns - round(turns)) < _MOST_SLANT else None,
                 bool(_BOLD.search(font.value)),
                 bool(_TYPEWRITER.search(font.value)),
+                bool(_MATHS.search(font.value)),
                 raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
             )
         return self._styles[address]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from readlevel.readers.pdf.markers import TYPED_MARKER
-from readlevel.readers.pdf.page import Line, Page, rows_of
+from readlevel.readers.pdf.page import Line, Page
 
 ENDED = re.compile(r"[.!?:…。！？：][\"'”“’»«)\]）」』]*$")
 
@@ -50,7 +50,10 @@ def _leading(line: Line, after: Line) -> float | None:
     overlaps = after.left < line.right and line.left < after.right + 4 * line.size
     is_alike = after.has_size(line.size) or (
         # A line that is mostly inline code, or Latin among Han, is a little smaller.
-        abs(after.size - line.size) < 0.21 * line.size and line.is_typewriter != after.is_typewriter
+        abs(after.size - line.size) < 0.21 * line.size
+        and line.is_bold == after.is_bold
+        and leading < 1.5
+        and line.width > 2.5 * _NARROWEST_TEXT * line.size
     )
     return leading if overlaps and is_alike and 0.6 < leading < _WIDEST_LEADING else None
 
@@ -76,6 +79,14 @@ def _commonest(leadings: Sequence[float]) -> float | None:
     return max(sorted(counts), key=counts.__getitem__, default=None)
 
 
+def _is_beside(stack: Sequence[Line], other: Sequence[Line]) -> bool:
+    margin = stack[0].size / 2
+    return (
+        other[0].baseline < stack[-1].baseline + margin
+        and stack[0].baseline < other[-1].baseline + margin
+    )
+
+
 class Typesetting:
     """What a document's lines have in common: their distance, and their full width."""
 
@@ -87,17 +98,18 @@ class Typesetting:
 
     def set_lines(self, page: Page) -> Iterator[SetLine]:
         wraps = dict(_wraps(page.lines))
-        has_neighbour = {line for row in rows_of(page.lines) if len(row) > 1 for line in row}
         page_edge = max((line.right for line in wraps), default=page.width)
-        for stack in self._stacks(page.lines, wraps):
+        stacks = list(self._stacks(page.lines, wraps))
+        for number, stack in enumerate(stacks):
+            others = stacks[max(number - 1, 0) : number] + stacks[number + 1 : number + 2]
+            is_cell = len(stack) > 1 and any(_is_beside(stack, other) for other in others)
             for place, line in enumerate(stack):
                 near = stack[max(place - _NEARBY_LINES, 0) : place + _NEARBY_LINES + 1]
                 edge = max(each.right for each in near)
                 is_running = any(each in wraps for each in near)
-                # The longest of a few short lines shows nothing, unless a cell or column ends there.
-                if not is_running and (len(stack) == 1 or has_neighbour.isdisjoint(near)):
-                    full = min(each.left for each in near) + self.measure
-                    edge = max(edge, min(full, page_edge) if page_edge > edge else edge)
+                # The longest of a few short lines does not show where they could have ended.
+                if not (is_running or is_cell):
+                    edge = max(edge, min(min(n.left for n in near) + self.measure, page_edge))
                 yield SetLine(line, page.number, edge, place > 0, is_running)
 
     def _stacks(self, lines: Sequence[Line], wraps: dict[Line, float]) -> Iterator[list[Line]]:
@@ -108,7 +120,12 @@ class Typesetting:
             leading = _leading(line, after)
             # A passage may have a spacing of its own, which its own wrapped lines show.
             usual = last or wraps.get(after) or self._leading
-            if leading is None or (leading > 1.12 * usual + 0.05 and not self._is_cut(line, after)):
+            is_heading = line.is_bold and not after.is_bold and not runs_on(line, after)
+            if (
+                leading is None
+                or (is_heading and line.width < 0.9 * self.measure)
+                or (leading > 1.12 * usual + 0.05 and not self._is_cut(line, after))
+            ):
                 yield stack
                 stack, last = [], None
             elif line in wraps:

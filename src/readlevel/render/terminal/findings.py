@@ -15,8 +15,8 @@ _COMMAND, _NO_COMMAND = "##[", "##("
 def show_finding(console: Console, path: str, finding: Finding) -> None:
     """No line is wrapped, so each starts with words of ours and is found whole by grep."""
     path = one_line(path).replace(_COMMAND, _NO_COMMAND)
-    place = f"{'./' * path.lstrip().startswith('::')}{path}:{finding.start.line}"
-    place += f":{finding.start.column}: "
+    place = f"{'./' * path.lstrip().startswith('::')}{path}"
+    place += ": " if finding.is_extracted else f":{finding.start.line}:{finding.start.column}: "
     lines = [[(place, "bold"), (headline(finding), "red")]]
     if finding.sentence:
         lines.append(
