@@ -61,7 +61,7 @@ def test_intervals_cover_four_in_five_new_rows(scale):
 def test_a_folds_own_labels_never_reach_its_predictions(graded_dataset, monkeypatch):
     dataset = graded_dataset(30)
     folds = make_folds(dataset)
-    monkeypatch.setattr("readlevel.training.fast.trainer.make_folds", lambda *_, seed: folds)
+    monkeypatch.setattr("readlevel.training.two_heads.make_folds", lambda *_, seed: folds)
     flipped = [
         replace(example, value=4 - example.value) if row in folds[0] else example
         for row, example in enumerate(dataset.examples)

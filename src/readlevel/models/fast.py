@@ -5,6 +5,7 @@ head leans on them, and the short head leans on length and frequency. A row's sc
 short head to the text head as its vocabulary grows.
 """
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -31,8 +32,13 @@ class Head:
     ngrams: np.ndarray
     intercept: float
 
-    def scaled(self, slope: float, shift: float) -> "Head":
-        return Head(self.surface * slope, self.ngrams * slope, self.intercept * slope + shift)
+    @classmethod
+    def sum_of(cls, heads: Sequence["Head"], weights: Floats, shift: float) -> "Head":
+        return cls(
+            weights @ [head.surface for head in heads],
+            (weights @ [head.ngrams for head in heads]).astype(np.float32),
+            float(weights @ [head.intercept for head in heads] + shift),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,25 +88,13 @@ class FastModel(CalibratedModel):
         return [[] for _ in analysis.documents]
 
     def predict(self, analysis: Analysis) -> Prediction:
-        surface = self._surface(analysis, "documents")
-        ngrams = ngram_features(analysis)
-        bounds = analysis.sentence_bounds[analysis.document_bounds]
-        shares = row_shares(ngrams, bounds)
-        short, text = (
-            _score(head, surface) + weigh_ngrams(ngrams, shares, bounds, head.ngrams)
-            for head in (self.short, self.text)
-        )
-        extent = Extent.of_documents(analysis, shares.distinct_words)
+        short, text, extent = self._document_scores(analysis)
         return self.calibration.predict(
             self.blend(short, text, extent), extent.words, extent.single, whole=True
         )
 
     def predict_sentences(self, analysis: Analysis) -> Prediction:
-        ngrams = ngram_features(analysis)
-        bounds = analysis.sentence_bounds
-        scores = _score(self.short, self._surface(analysis, "sentences"))
-        scores += weigh_ngrams(ngrams, row_shares(ngrams, bounds), bounds, self.short.ngrams)
-        words = analysis.sentence_words.astype(np.float64)
+        scores, words = self._sentence_scores(analysis), analysis.sentence_words.astype(np.float64)
         return self.calibration.predict(scores, words, np.ones(len(words)), whole=False)
 
     def to_data(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
@@ -133,6 +127,24 @@ class FastModel(CalibratedModel):
             heads.append(Head(surface, ngrams, float(stored["intercept"])))
         calibration = Calibration.from_data(settings["calibration"])
         return cls(info, calibration, names, heads[0], heads[1], Blend(**settings["blend"]))
+
+    def _document_scores(self, analysis: Analysis) -> tuple[Floats, Floats, Extent]:
+        """Those of the short head and of the text head."""
+        surface = self._surface(analysis, "documents")
+        ngrams = ngram_features(analysis)
+        bounds = analysis.sentence_bounds[analysis.document_bounds]
+        shares = row_shares(ngrams, bounds)
+        short, text = (
+            _score(head, surface) + weigh_ngrams(ngrams, shares, bounds, head.ngrams)
+            for head in (self.short, self.text)
+        )
+        return short, text, Extent.of_documents(analysis, shares.distinct_words)
+
+    def _sentence_scores(self, analysis: Analysis) -> Floats:
+        ngrams = ngram_features(analysis)
+        bounds = analysis.sentence_bounds
+        of_ngrams = weigh_ngrams(ngrams, row_shares(ngrams, bounds), bounds, self.short.ngrams)
+        return _score(self.short, self._surface(analysis, "sentences")) + of_ngrams
 
     def _surface(self, analysis: Analysis, rows: str) -> Floats:
         features = surface_features(analysis)

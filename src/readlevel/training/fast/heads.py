@@ -1,6 +1,6 @@
 """Fitting one head of a fast model to the rows of several corpora."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -59,14 +59,15 @@ def fit_head(parts: list[Part], recipe: HeadRecipe, *, for_texts: bool) -> Head:
         kept = sparse.csr_array(matrix[:, columns])
         kept.data *= sizes[kept.indices]
         tasks.append(Task(part.corpus.surface[part.rows], kept, ranks_of(part.values), weight))
-    least = [
-        recipe.floors.get(name, -np.inf if name in UNSIGNED else 0.0)
-        for name in parts[0].corpus.feature_names
-    ]
-    fit = fit_ordinal(tasks, least_dense=np.array(least), dense_penalty=recipe.dense_penalty)
+    least = least_weights(parts[0].corpus.feature_names, recipe.floors)
+    fit = fit_ordinal(tasks, least_dense=least, dense_penalty=recipe.dense_penalty)
     ngrams = np.zeros(BUCKETS, np.float32)
     ngrams[columns] = fit.hashed * sizes
     return Head(fit.dense, ngrams, fit.intercept)
+
+
+def least_weights(names: Sequence[str], floors: Mapping[str, float]) -> Floats:
+    return np.array([floors.get(name, -np.inf if name in UNSIGNED else 0.0) for name in names])
 
 
 def head_scores(head: Head, corpus: Rows, rows: Ints) -> Floats:
