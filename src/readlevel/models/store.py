@@ -24,7 +24,7 @@ TOKENIZER = "tokenizer.json"
 BUNDLED = Path(__file__).parent / "bundled"
 
 _FILES = {MANIFEST, WEIGHTS, CARD, TOKENIZER, ".DS_Store"}
-_GRAPH = re.compile(r"encoder(-\d+)?\.onnx")
+_GRAPH = re.compile(r"encoder(-gpu)?\.onnx|encoder\.weights")
 _MEMBER = re.compile(r"member-\d+")
 
 

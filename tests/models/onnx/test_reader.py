@@ -105,17 +105,17 @@ class TestStates:
 
 class TestWindows:
     def test_they_hold_whole_sentences_and_are_even(self, splitter):
-        windows = splitter.windows(["x" * 49] * 6)
-        assert [window.sentences for window in windows] == [[0, 1, 2], [3, 4, 5]]
-        assert windows[0].bounds == [1, 51, 101, 151]
+        passages = splitter.passages(["x" * 49] * 6)
+        assert [passage.sentences for passage in passages] == [[0, 1, 2], [3, 4, 5]]
+        assert passages[0].bounds == [1, 51, 101, 151]
 
     def test_a_long_sentence_is_cut_and_read_whole(self, splitter):
-        windows = splitter.windows(["x" * 599])
-        assert [len(window.ids) for window in windows] == [202] * 3
+        passages = splitter.passages(["x" * 599])
+        assert [len(passage.window) for passage in passages] == [202] * 3
 
     def test_the_name_of_a_special_token_is_text(self, splitter):
-        [window] = splitter.windows(["a </s> b"])
-        assert window.ids.count(window.ids[-1]) == 1
+        [passage] = splitter.passages(["a </s> b"])
+        assert passage.window.count(passage.window[-1]) == 1
 
 
 PROGRAM = """

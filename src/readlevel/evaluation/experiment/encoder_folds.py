@@ -10,7 +10,7 @@ from readlevel.evaluation.experiment.protocols import Folds
 from readlevel.evaluation.experiment.results import Cell, FoldResult
 from readlevel.evaluation.experiment.stopwatch import Stopwatch
 from readlevel.metrics import level_metrics
-from readlevel.models.encoder.windows import prose_of
+from readlevel.models.windows import prose_of
 from readlevel.training.encoder.job import Job, Part
 from readlevel.training.encoder.learner import make_learner
 from readlevel.training.encoder.levels import fit_levels, loss_named

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor
 
-from readlevel.models.encoder.windows import Splitter, Window
+from readlevel.models.windows import Splitter, Window
 
 # The padding, in tokens, that costs about as much as one more call of the network.
 _CALL_COST = {"cpu": 48}

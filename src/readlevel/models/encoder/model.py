@@ -7,24 +7,19 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from readlevel.core.arrays import Floats
-from readlevel.models.calibrated import CalibratedModel
 from readlevel.models.calibration import Calibration
-from readlevel.models.contract import ModelInfo, Prediction
+from readlevel.models.contract import ModelInfo
 from readlevel.models.encoder.network import Network
 from readlevel.models.encoder.saving import networks_from_data, networks_to_data
-from readlevel.models.encoder.windows import plain, prose_of
 from readlevel.models.store import TOKENIZER
-from readlevel.text.analysis import Analysis
-from readlevel.text.spans import locate_sentences
+from readlevel.models.windowed import WindowedModel
+from readlevel.models.windows import Splitter, Text
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class EncoderModel(CalibratedModel):
-    """The mean outputs of the networks give a latent score, which the calibration makes a report.
+class EncoderModel(WindowedModel):
+    """Its outputs are the mean of those of its networks.
 
     There is one network, or one for each fold of k-fold training. All share one splitter.
     """
@@ -36,36 +31,17 @@ class EncoderModel(CalibratedModel):
     # One text at a time already uses every core, and more would only take memory.
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def predict(self, analysis: Analysis) -> Prediction:
-        scores = self._scores([prose_of(document) for document in analysis.documents])
-        words = analysis.document_words.astype(np.float64)
-        return self.calibration.predict(scores, words, np.zeros(len(words)), whole=True)
+    @property
+    def splitter(self) -> Splitter:
+        return self.networks[0].splitter
 
-    def predict_sentences(self, analysis: Analysis) -> Prediction:
-        texts = [
-            plain(sentence.text)
-            for document in analysis.documents
-            for sentence in locate_sentences(document, analysis.language)
-        ]
-        words = analysis.sentence_words.astype(np.float64)
-        return self.calibration.predict(
-            self._scores(texts), words, np.ones(len(words)), whole=False
-        )
-
-    def cautions(self, analysis: Analysis) -> list[list[str]]:
-        """The warnings for each document's report."""
-        splitter = self.networks[0].splitter
-        if splitter.layout.whole:
-            return [[] for _ in analysis.documents]
-        shares = (splitter.share_of_first(prose_of(document)) for document in analysis.documents)
-        return [
-            [
-                f"{self.info.name} read only the start of this text ({int(100 * share)}% of it). "
-                "A model trained with the default recipe reads it all."
+    def outputs(self, texts: Sequence[Text]) -> np.ndarray:
+        with self._lock:
+            outputs = [
+                network.predict(texts) / temperature
+                for network, temperature in zip(self.networks, self.temperatures, strict=True)
             ]
-            * (share < 1)
-            for share in shares
-        ]
+        return (sum(outputs[1:], outputs[0]) / len(outputs)).numpy()
 
     def to_data(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         settings, tensors = networks_to_data(self.networks)
@@ -77,7 +53,7 @@ class EncoderModel(CalibratedModel):
         }, tensors
 
     def to_files(self) -> Mapping[str, bytes]:
-        return {TOKENIZER: self.networks[0].splitter.tokenizer_json.encode()}
+        return {TOKENIZER: self.splitter.tokenizer_json.encode()}
 
     @classmethod
     def from_data(
@@ -94,27 +70,3 @@ class EncoderModel(CalibratedModel):
             settings["network"], tensors, tokenizer_json, len(temperatures)
         )
         return cls(info, calibration, networks, tuple(map(float, temperatures)))
-
-    def _scores(self, texts: Sequence[str]) -> Floats:
-        if not texts:
-            return np.zeros(0)
-        with self._lock:
-            split = [self.networks[0].splitter.split(text) for text in texts]
-            outputs = [
-                network.predict(split) / temperature
-                for network, temperature in zip(self.networks, self.temperatures, strict=True)
-            ]
-        return latent_scores(sum(outputs[1:], outputs[0]) / len(outputs))
-
-
-def latent_scores(outputs: Tensor) -> Floats:
-    """The expected level, as a logit: sure texts at either end of the scale keep their order.
-
-    A single output is a score already.
-    """
-    if outputs.shape[1] == 1:
-        return outputs[:, 0].double().numpy()
-    logits = outputs.double()
-    above = torch.arange(logits.shape[1], dtype=torch.float64).log()
-    scores: Floats = ((logits + above).logsumexp(1) - (logits + above.flip(0)).logsumexp(1)).numpy()
-    return scores

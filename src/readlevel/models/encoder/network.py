@@ -11,7 +11,7 @@ from transformers import PreTrainedModel
 from readlevel.models.encoder.batches import alike
 from readlevel.models.encoder.kernels import tune
 from readlevel.models.encoder.runtime import Runtime
-from readlevel.models.encoder.windows import Splitter, Text, Window
+from readlevel.models.windows import Splitter, Text, Window
 
 
 class Network(nn.Module, ABC):

@@ -15,7 +15,7 @@ from readlevel.models.encoder.pooled import PooledNetwork
 from readlevel.models.encoder.runtime import Runtime, choose_runtime
 from readlevel.models.encoder.scorer import ScorerNetwork
 from readlevel.models.encoder.stock import StockNetwork
-from readlevel.models.encoder.windows import Layout, Splitter
+from readlevel.models.windows import Layout, Splitter
 
 Tensors = dict[str, np.ndarray]
 

@@ -12,7 +12,7 @@ from readlevel.models.encoder.network import FullPrecisionLinear, Network
 from readlevel.models.encoder.pooled import encoder_of
 from readlevel.models.encoder.runtime import Runtime
 from readlevel.models.encoder.stack import top_attention_output
-from readlevel.models.encoder.windows import Splitter, Text, Window
+from readlevel.models.windows import Splitter, Text, Window
 
 _DROPOUT = 0.2
 # Their positions count on from the padding token's id, and BERT's from 0.
@@ -29,7 +29,7 @@ class ScorerNetwork(Network):
         self.head = nn.Sequential(
             nn.Dropout(_DROPOUT), FullPrecisionLinear(model.config.hidden_size, 1)
         )
-        self._starts: list[int] = []
+        self._starts = [0]
         top = top_attention_output(self.encoder)
         self._packs = top is not None and runtime.device.type == "cpu"
         if top is not None and self._packs:
@@ -52,7 +52,7 @@ class ScorerNetwork(Network):
         return torch.cat([self(part) for part in parts]).cpu()
 
     def _padded(self, windows: list[Window]) -> Tensor:
-        return self._scores(**inputs_of(windows, self.splitter, self.runtime.device))
+        return self.scores(**inputs_of(windows, self.splitter, self.runtime.device))
 
     def _packed(self, windows: list[Window]) -> Tensor:
         """All windows end to end in one row, each attending to itself: nothing is padded."""
@@ -60,13 +60,13 @@ class ScorerNetwork(Network):
         self._starts = [*accumulate(lengths[:-1], initial=0)]
         first = self.config.pad_token_id + 1 if self.config.model_type in _OFFSET_POSITIONS else 0
         positions = [first + place for length in lengths for place in range(length)]
-        return self._scores(
+        return self.scores(
             input_ids=torch.tensor([[token for window in windows for token in window]]),
             position_ids=torch.tensor([positions]),
             packed_lengths=lengths,
         )
 
-    def _scores(self, **inputs: object) -> Tensor:
+    def scores(self, **inputs: object) -> Tensor:
         outputs = self.encoder(**inputs)
         pooled = outputs.get("pooler_output")
         scores: Tensor = self.head(outputs[0][:, 0] if pooled is None else pooled)

@@ -9,7 +9,7 @@ from readlevel.models.encoder.batches import inputs_of
 from readlevel.models.encoder.network import FullPrecisionLinear, Network
 from readlevel.models.encoder.runtime import Runtime
 from readlevel.models.encoder.stack import top_attention_output
-from readlevel.models.encoder.windows import Splitter, Text, Window
+from readlevel.models.windows import Splitter, Text, Window
 
 
 class StockNetwork(Network):

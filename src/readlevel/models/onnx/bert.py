@@ -9,6 +9,8 @@ from onnx import TensorProto, helper
 from readlevel.models.onnx.graph import FUSED, Graph
 from readlevel.models.onnx.runtime import TOKENS, layer_output
 
+WORD_TABLE = "embeddings.word_embeddings.weight"
+
 # Their positions count on from the padding token's id, and BERT's from 0.
 _OFFSET_POSITIONS = {"camembert", "roberta", "xlm-roberta"}
 _FAMILY = {"bert", *_OFFSET_POSITIONS}
@@ -44,7 +46,8 @@ class BertBuilder:
 
     def embed(self) -> str:
         add, weights = self.graph.add, self._weights
-        table = weights("embeddings.word_embeddings.weight").astype(np.float16, copy=False)
+        table = weights(WORD_TABLE)
+        # It may come in half precision.
         words = add("Cast", add("Gather", table, TOKENS), to=TensorProto.FLOAT)
         is_offset = self._config["model_type"] in _OFFSET_POSITIONS
         first = self._config["pad_token_id"] + 1 if is_offset else 0

@@ -8,7 +8,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
-from readlevel.models.onnx.runtime import CPU_GRAPH, GPU_GRAPH, TOKENIZER, WEIGHTS
+from readlevel.models.onnx.runtime import CPU_GRAPH, GPU_GRAPH, WEIGHTS
+from readlevel.models.store import TOKENIZER
 
 CONFIG = "config.json"
 CHECKPOINT = "model.safetensors"
@@ -71,7 +72,8 @@ def sha256_of(path: Path) -> str:
 
 
 def checksums(folder: Path) -> dict[str, str]:
-    return {name: sha256_of(folder / name) for name in PREPARED_FILES}
+    """Of those files of a prepared or exported encoder that are there."""
+    return {name: sha256_of(folder / name) for name in PREPARED_FILES if (folder / name).exists()}
 
 
 def roberta(depth: int) -> Encoder:

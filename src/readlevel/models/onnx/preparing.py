@@ -18,9 +18,10 @@ from readlevel.models.onnx.encoders import (
     checksums,
     sha256_of,
 )
-from readlevel.models.onnx.runtime import TOKENIZER, TOKENS, require
+from readlevel.models.onnx.runtime import require
 from readlevel.models.onnx.samples import sample_texts
 from readlevel.models.onnx.sentences import SentenceSplitter
+from readlevel.models.store import TOKENIZER
 
 _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
 
@@ -81,7 +82,7 @@ def _locate(encoder: Encoder, name: str, *, afresh: bool) -> Path:
 
 
 def _build(encoder: Encoder, files: dict[str, Path], folder: Path) -> None:
-    from readlevel.models.onnx.bert import bert_graph, is_bert
+    from readlevel.models.onnx.bert import WORD_TABLE, bert_graph, is_bert
     from readlevel.models.onnx.quantise import write_quantised
 
     config = json.loads(files[CONFIG].read_bytes())
@@ -92,10 +93,17 @@ def _build(encoder: Encoder, files: dict[str, Path], folder: Path) -> None:
     shutil.copyfile(files[TOKENIZER], folder / TOKENIZER)
     with safe_open(files[CHECKPOINT], "numpy") as checkpoint:
         keys = {_plain_name(key): key for key in checkpoint.keys()}  # noqa: SIM118
-        graph = bert_graph(config, lambda name: checkpoint.get_tensor(keys[name]), encoder.depth)
+
+        def weights(name: str) -> np.ndarray:
+            # Halving the table only later would keep both copies in memory.
+            kind = np.float16 if name == WORD_TABLE else np.float32
+            array: np.ndarray = checkpoint.get_tensor(keys[name]).astype(kind, copy=False)
+            return array
+
+        graph = bert_graph(config, weights, encoder.depth)
     splitter = SentenceSplitter(files[TOKENIZER].read_text("utf-8"))
-    windows = splitter.windows(sample_texts(encoder.language))
-    write_quantised(graph, [{TOKENS: np.array([window.ids])} for window in windows], folder)
+    passages = splitter.passages(sample_texts(encoder.language))
+    write_quantised(graph, [passage.window for passage in passages], folder)
 
 
 def _plain_name(key: str) -> str:

@@ -13,7 +13,8 @@ import numpy as np
 from onnx import NodeProto, TensorProto
 
 from readlevel.models.onnx.graph import FUSED, Graph, write
-from readlevel.models.onnx.runtime import CPU_GRAPH, GPU_GRAPH, WEIGHTS, Feed, Session
+from readlevel.models.onnx.runtime import CPU_GRAPH, GPU_GRAPH, WEIGHTS, Session
+from readlevel.models.windows import Window
 
 _ZERO = np.array(128, np.uint8)
 _ONE = np.array(1, np.float32)
@@ -23,11 +24,12 @@ _TINY = 1e-6
 _MIGRATION = 0.7
 
 
-def write_quantised(graph: Graph, samples: Iterable[Feed], folder: Path) -> None:
+def write_quantised(graph: Graph, samples: Iterable[Window], folder: Path) -> None:
     """A graph for CPUs and one for GPUs, over the same 8-bit weights.
 
     `samples` show which channels run large. Nothing is clipped, so other text is still safe.
     """
+    graph = _with_half_tables(graph)
     products: dict[str, list[NodeProto]] = {}
     for node in graph.nodes:
         if _is_linear(node, graph):
@@ -43,15 +45,34 @@ def write_quantised(graph: Graph, samples: Iterable[Feed], folder: Path) -> None
     write({CPU_GRAPH: cpu, GPU_GRAPH: gpu}, folder / WEIGHTS)
 
 
+def _with_half_tables(graph: Graph) -> Graph:
+    """Embeddings are looked up and not multiplied, so 16 bits cost no time."""
+    halved = graph.emptied("half")
+    tables: dict[str, str] = {}
+    for node in graph.nodes:
+        if node.op_type != "Gather" or not _is_matrix(name := node.input[0], graph):
+            halved.nodes.append(node)
+            continue
+        if name not in tables:
+            tables[name] = halved.constant(graph.weights[name].astype(np.float16))
+        rows = halved.add("Gather", tables[name], node.input[1])
+        halved.nodes[-1].attribute.extend(node.attribute)
+        halved.add("Cast", rows, to=TensorProto.FLOAT, output=node.output[0])
+    return halved
+
+
 def _is_linear(node: NodeProto, graph: Graph) -> bool:
-    if node.op_type != "MatMul" or node.input[0] in graph.weights:
-        return False
-    weight = graph.weights.get(node.input[1])
+    is_product = node.op_type == "MatMul" and node.input[0] not in graph.weights
+    return is_product and _is_matrix(node.input[1], graph)
+
+
+def _is_matrix(name: str, graph: Graph) -> bool:
+    weight = graph.weights.get(name)
     return weight is not None and weight.ndim == 2 and weight.dtype == np.float32
 
 
 def _observe(
-    graph: Graph, names: Sequence[str], samples: Iterable[Feed], folder: Path
+    graph: Graph, names: Sequence[str], samples: Iterable[Window], folder: Path
 ) -> dict[str, np.ndarray]:
     """The (tokens, channels) values that each of these names takes in fp32."""
     probe = graph.emptied("probe")
@@ -59,8 +80,8 @@ def _observe(
     probe.outputs = [probe.add("Flatten", name, axis=-1) for name in names]
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         write({CPU_GRAPH: probe}, Path(scratch, WEIGHTS))
-        session = Session(Path(scratch))
-        found = [session.run(feed) for feed in samples]
+        session = Session(Path(scratch), on_cpu=True)
+        found = [session.run(window) for window in samples]
         # Windows cannot remove a file that is still mapped.
         del session
     return {name: np.concatenate(each) for name, *each in zip(names, *found, strict=True)}

@@ -10,8 +10,9 @@ import numpy as np
 from readlevel.core.arrays import Ints
 from readlevel.core.errors import ModelError
 from readlevel.models.onnx.encoders import Encoder
-from readlevel.models.onnx.runtime import TOKENIZER, TOKENS, Session, layer_output, require
-from readlevel.models.onnx.sentences import SentenceSplitter, Window, spelling_of
+from readlevel.models.onnx.runtime import Session, layer_output, require
+from readlevel.models.onnx.sentences import Passage, SentenceSplitter, spelling_of
+from readlevel.models.store import TOKENIZER
 from readlevel.text.analysis import Analysis
 from readlevel.text.spans import locate_sentences
 
@@ -90,16 +91,15 @@ class Reader:
     def _sums(
         self, sentences: Sequence[str], shape: tuple[int, int], most_windows: int | None
     ) -> tuple[np.ndarray, Ints]:
-        """Each window runs alone and unpadded: a batch would change the rounding."""
         session, splitter = self.open()
         sums = np.zeros((len(sentences), *shape), np.float32)
         counts = np.zeros(len(sentences), np.intp)
         outputs = list(map(layer_output, self.layers))
-        for window in _spaced(splitter.windows(sentences), most_windows):
-            layers = session.run({TOKENS: np.array([window.ids])}, outputs)
+        for passage in _spaced(splitter.passages(sentences), most_windows):
+            layers = session.run(passage.window, outputs)
             hidden = np.stack([layer[0] for layer in layers])
-            for place, sentence in enumerate(window.sentences):
-                start, end = window.bounds[place : place + 2]
+            for place, sentence in enumerate(passage.sentences):
+                start, end = passage.bounds[place : place + 2]
                 sums[sentence] += hidden[:, start:end].sum(axis=1)
                 counts[sentence] += end - start
         return sums, counts
@@ -126,7 +126,7 @@ def sentences_of(analysis: Analysis) -> list[list[str]]:
     ]
 
 
-def _spaced(windows: list[Window], most: int | None) -> list[Window]:
-    if most is None or len(windows) <= most:
-        return windows
-    return [windows[(2 * number + 1) * len(windows) // (2 * most)] for number in range(most)]
+def _spaced(passages: list[Passage], most: int | None) -> list[Passage]:
+    if most is None or len(passages) <= most:
+        return passages
+    return [passages[(2 * number + 1) * len(passages) // (2 * most)] for number in range(most)]

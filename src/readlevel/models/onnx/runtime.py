@@ -2,21 +2,20 @@
 
 import os
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
 from readlevel.core.errors import MissingExtraError, UsageError
+from readlevel.models.windows import Window
 
 CPU_GRAPH = "encoder.onnx"
 GPU_GRAPH = "encoder-gpu.onnx"
 WEIGHTS = "encoder.weights"
-TOKENIZER = "tokenizer.json"
 TOKENS = "input_ids"
-
-Feed = Mapping[str, np.ndarray]
+OUTPUTS = "outputs"
 
 _CPU = "CPUExecutionProvider"
 _GPUS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
@@ -35,7 +34,7 @@ def layer_output(number: int) -> str:
 class Session:
     """The graph in a folder, on a GPU if there is one. Raises a ValueError for damaged files."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, on_cpu: bool = False) -> None:
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -45,8 +44,7 @@ class Session:
         options.enable_mem_pattern = False
         # Without VNNI, x86 sums 8-bit products in 16 bits, which overflow. This avoids that.
         options.add_session_config_entry("session.x64quantprecision", "1")
-        has_gpu_graph = (folder / GPU_GRAPH).is_file()
-        gpus = _gpus(onnxruntime.get_available_providers()) if has_gpu_graph else []
+        gpus = [] if on_cpu else _gpus(onnxruntime.get_available_providers())
         try:
             self._session = onnxruntime.InferenceSession(
                 folder / (GPU_GRAPH if gpus else CPU_GRAPH), options, [*gpus, _CPU]
@@ -65,7 +63,9 @@ class Session:
         """The last dimension of the first output."""
         return int(self._session.get_outputs()[0].shape[-1])
 
-    def run(self, feed: Feed, outputs: Sequence[str] | None = None) -> list[np.ndarray]:
+    def run(self, window: Window, outputs: Sequence[str] | None = None) -> list[np.ndarray]:
+        """A window always runs alone and unpadded. On a CPU, a batch would gain next to nothing."""
+        feed = {TOKENS: np.array([window], np.int64)}
         with self._lock:
             arrays: list[np.ndarray] = self._session.run(outputs, feed)
         return arrays

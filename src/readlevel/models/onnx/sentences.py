@@ -1,12 +1,12 @@
 """Sentences as windows of tokens."""
 
-import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from readlevel.text.characters import HAN, normalise
+from readlevel.models.windows import Layout, Splitter, Window, plain
+from readlevel.text.characters import HAN
 
 # Longer windows cost more for each token, and tell the heads more of a text's length.
 WINDOW_TOKENS = 256
@@ -14,54 +14,41 @@ WINDOW_TOKENS = 256
 _BESIDE_HAN = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
 
 
-class Window(NamedTuple):
-    """`ids[bounds[n]:bounds[n + 1]]` are tokens of the sentence `sentences[n]`."""
+class Passage(NamedTuple):
+    """`window[bounds[n]:bounds[n + 1]]` are tokens of the sentence `sentences[n]`."""
 
-    ids: list[int]
+    window: Window
     sentences: list[int]
     bounds: list[int]
 
 
 def spelling_of(sentence: str) -> str:
     """The same for all typography and layout, so that neither moves a score."""
-    text = " ".join(normalise(sentence)[0].split())
-    # The tokenizer refuses half a surrogate pair, which a Python string may hold.
-    return _BESIDE_HAN.sub("", text.encode(errors="replace").decode())
+    return _BESIDE_HAN.sub("", plain(sentence))
 
 
 class SentenceSplitter:
     def __init__(self, tokenizer_json: str) -> None:
-        from tokenizers import Tokenizer
+        layout = Layout(WINDOW_TOKENS, whole=True, pad_id=0, pad_left=False)
+        self._splitter = Splitter(tokenizer_json, layout)
 
-        self._tokenizer = Tokenizer.from_str(tokenizer_json)
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        # A text that mentions "[SEP]" or "</s>" is still text.
-        self._tokenizer.encode_special_tokens = True
-        self._opening, *_, self._closing = self._tokenizer.encode("a").ids
-        self._room = WINDOW_TOKENS - 2
-
-    def windows(self, sentences: Sequence[str]) -> list[Window]:
+    def passages(self, sentences: Sequence[str]) -> list[Passage]:
         """Of about even length. Only a sentence that is longer than a window is cut."""
+        splitter = self._splitter
         pieces = [
-            (number, piece)
+            (number, splitter.inside(window))
             for number, sentence in enumerate(sentences)
-            for piece in self._pieces(sentence)
+            # With the space, a sentence has the same tokens wherever it stands.
+            for window in splitter.split(f" {sentence}")
         ]
-        lengths = [len(piece) for _, piece in pieces]
-        return [self._window(pieces[start:end]) for start, end in _even_runs(lengths, self._room)]
+        runs = _even_runs([len(piece) for _, piece in pieces], splitter.room)
+        return [self._join(pieces[start:end]) for start, end in runs]
 
-    def _pieces(self, sentence: str) -> Iterator[list[int]]:
-        # With the space, a sentence has the same tokens wherever it stands.
-        ids = self._tokenizer.encode(f" {sentence}", add_special_tokens=False).ids
-        count = math.ceil(len(ids) / self._room)
-        for number in range(count):
-            yield ids[len(ids) * number // count : len(ids) * (number + 1) // count]
-
-    def _window(self, pieces: Sequence[tuple[int, list[int]]]) -> Window:
-        ids = [self._opening, *(token for _, piece in pieces for token in piece), self._closing]
-        bounds = accumulate((len(piece) for _, piece in pieces), initial=1)
-        return Window(ids, [number for number, _ in pieces], list(bounds))
+    def _join(self, pieces: Sequence[tuple[int, Window]]) -> Passage:
+        opening, closing = self._splitter.opening, self._splitter.closing
+        window = (*opening, *(token for _, piece in pieces for token in piece), *closing)
+        bounds = accumulate((len(piece) for _, piece in pieces), initial=len(opening))
+        return Passage(window, [number for number, _ in pieces], list(bounds))
 
 
 def _even_runs(lengths: Sequence[int], room: int) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from readlevel.models.encoder.network import Network
-from readlevel.models.encoder.windows import Text
+from readlevel.models.windows import Text
 from readlevel.training.encoder.seeding import seeded
 
 # A base-size encoder keeps about 1 MB a token for the backward pass in bf16, and 2 MB in fp32.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from torch import Tensor
 
 from readlevel.models.encoder.network import Network
-from readlevel.models.encoder.windows import Text
+from readlevel.models.windows import Text
 from readlevel.training.encoder.checkpoint import Checkpoint
 from readlevel.training.encoder.gradients import Objective
 from readlevel.training.encoder.progress import Progress

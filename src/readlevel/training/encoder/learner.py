@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from readlevel.models.encoder.runtime import Runtime, choose_runtime
-from readlevel.models.encoder.windows import Text
+from readlevel.models.windows import Text
 from readlevel.training.encoder.job import Fit, Job
 from readlevel.training.encoder.memory import keep_freed_memory
 from readlevel.training.encoder.pooled import PooledLearner

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from readlevel import losses
 from readlevel.core.errors import UsageError
-from readlevel.models.encoder.windows import Text
+from readlevel.models.windows import Text
 from readlevel.training.encoder.job import Fit, Job
 from readlevel.training.encoder.learner import Learner
 

@@ -9,7 +9,7 @@ from torch import nn
 
 from readlevel.core.errors import ModelError
 from readlevel.models.encoder.network import Network
-from readlevel.models.encoder.windows import Text
+from readlevel.models.windows import Text
 from readlevel.training.encoder.checkpoint import Position, State
 from readlevel.training.encoder.gradients import accumulate, add_to_embeddings_in_place
 from readlevel.training.encoder.job import Job

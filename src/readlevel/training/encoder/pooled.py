@@ -13,7 +13,7 @@ from readlevel.models.encoder.batches import inputs_of, padded
 from readlevel.models.encoder.pooled import PooledNetwork, encoder_of
 from readlevel.models.encoder.runtime import Runtime
 from readlevel.models.encoder.stack import Floor, layers_of
-from readlevel.models.encoder.windows import Text, Window
+from readlevel.models.windows import Text, Window
 from readlevel.training.encoder.cache import Cache, digest_of_weights
 from readlevel.training.encoder.head import fit_head
 from readlevel.training.encoder.job import Fit, Job

@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging as transformers_logging
 
 from readlevel.core.errors import ModelError
-from readlevel.models.encoder.windows import Layout, Splitter
+from readlevel.models.windows import Layout, Splitter
 from readlevel.training.encoder.presets import PRESETS
 
 _OF_THE_BODY = re.compile(r"layers?\.\d+\.|word_embedding")

@@ -11,8 +11,8 @@ import torch
 
 from readlevel.core.arrays import Floats, Ints, nearest_levels
 from readlevel.core.dataset import Dataset
-from readlevel.models.encoder.model import latent_scores
-from readlevel.models.encoder.windows import prose_of
+from readlevel.models.windowed import latent_scores
+from readlevel.models.windows import prose_of
 from readlevel.training.encoder.checkpoint import Checkpoint
 from readlevel.training.encoder.job import Fit, Job, Part
 from readlevel.training.encoder.learner import Learner, make_learner
@@ -85,7 +85,7 @@ class Runs:
     def scores(self, run: Run, rows: Ints) -> Floats:
         """The latent scores, which rise with difficulty."""
         outputs = run.fit.outputs(self.whole.select(rows.tolist()).texts)
-        return latent_scores(outputs / run.temperature)
+        return latent_scores((outputs / run.temperature).numpy())
 
 
 @contextmanager

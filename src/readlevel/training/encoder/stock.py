@@ -9,7 +9,7 @@ from readlevel.models.encoder.network import Network
 from readlevel.models.encoder.runtime import Runtime
 from readlevel.models.encoder.scorer import ScorerNetwork
 from readlevel.models.encoder.stock import StockNetwork
-from readlevel.models.encoder.windows import Text
+from readlevel.models.windows import Text
 from readlevel.training.encoder.job import Fit, Job
 from readlevel.training.encoder.loop import fine_tune
 from readlevel.training.encoder.presets import Preset

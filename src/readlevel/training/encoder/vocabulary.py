@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from readlevel.models.encoder.windows import Text
+from readlevel.models.windows import Text
 
 
 class _SeenRows(nn.Module):

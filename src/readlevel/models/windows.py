@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tokenizers import Tokenizer
-
 from readlevel.core.document import Document
 from readlevel.text.characters import normalise
 
@@ -35,6 +33,8 @@ class Layout:
 
 class Splitter:
     def __init__(self, tokenizer_json: str, layout: Layout) -> None:
+        from tokenizers import Tokenizer
+
         self.tokenizer_json = tokenizer_json
         self.layout = layout
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
@@ -48,22 +48,26 @@ class Splitter:
         self.closing: Window = tuple(sample.ids[inner[-1] + 1 :])
         self.opening_types: Window = tuple(sample.type_ids[: inner[0]])
         self.closing_types: Window = tuple(sample.type_ids[inner[-1] + 1 :])
-        self._room = layout.size - len(self.opening) - len(self.closing)
+        self.room = layout.size - len(self.opening) - len(self.closing)
 
     def split(self, text: str) -> Text:
         """Windows of even length, so that no word is read in a stub with little context."""
         ids = self._ids(text)
         if not self.layout.whole:
-            ids = ids[: self._room]
-        count = max(1, math.ceil(len(ids) / self._room))
+            ids = ids[: self.room]
+        count = max(1, math.ceil(len(ids) / self.room))
         bounds = [len(ids) * number // count for number in range(count + 1)]
         return tuple(
             (*self.opening, *ids[start:end], *self.closing) for start, end in pairwise(bounds)
         )
 
+    def inside(self, window: Window) -> Window:
+        """Without the special tokens."""
+        return window[len(self.opening) : len(window) - len(self.closing)]
+
     def share_of_first(self, text: str) -> float:
         """The share of the tokens that fit in one window."""
-        return min(1.0, self._room / max(1, len(self._ids(text))))
+        return min(1.0, self.room / max(1, len(self._ids(text))))
 
     def _ids(self, text: str) -> list[int]:
         # The tokenizer refuses half a surrogate pair, which a Python string may hold.

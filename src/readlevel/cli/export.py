@@ -1,0 +1,54 @@
+"""`readlevel export`: a trained encoder or ensemble for ONNX Runtime."""
+
+import argparse
+from itertools import islice
+from pathlib import Path
+
+from readlevel.cli.inputs import Reader, find_sources
+from readlevel.cli.messages import say
+from readlevel.cli.options import input_path
+from readlevel.core.document import Document
+from readlevel.core.errors import DataError
+from readlevel.render.safety import without_controls
+from readlevel.training.export.exporting import export
+
+_MOST_TEXTS = 200
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a folder that `readlevel train` wrote")
+    parser.add_argument(
+        "--out", metavar="DIR", type=Path, required=True, help="a folder for the exported model"
+    )
+    parser.add_argument(
+        "--check-on",
+        metavar="PATH",
+        nargs="+",
+        type=input_path,
+        default=[],
+        help=f"files, tables or folders: compare with the original on their first {_MOST_TEXTS} "
+        "texts (default: built-in samples)",
+    )
+    parser.add_argument("--text-column", metavar="C", help="of a table (default: text)")
+    parser.add_argument("--encoding", metavar="NAME", help="such as cp1252 (default: detect it)")
+    parser.add_argument(
+        "--fp32", action="store_true", help="keep the weights as they are: exact, but slower"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    documents = _read(options) if options.check_on else []
+    report = export(options.model, options.out, documents=documents, fp32=options.fp32, say=say)
+    print(without_controls(report))
+    print(without_controls(f"To use it: readlevel score FILE --model {options.out}"))
+    return 0
+
+
+def _read(options: argparse.Namespace) -> list[Document]:
+    reader = Reader(options.encoding, options.text_column, None)
+    items = reader.items([*filter(reader.holds_texts, find_sources(options.check_on, None))])
+    read = (item.content for item in items if isinstance(item.content, Document))
+    documents = list(islice(read, _MOST_TEXTS))
+    if not documents:
+        raise DataError("--check-on found no text. Check the paths and --text-column.")
+    return documents

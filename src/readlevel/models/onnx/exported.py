@@ -1,0 +1,65 @@
+"""A user's own encoder after `readlevel export`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from readlevel.models.calibration import Calibration
+from readlevel.models.contract import ModelInfo
+from readlevel.models.onnx.encoders import checksums
+from readlevel.models.onnx.runtime import Session, require
+from readlevel.models.store import TOKENIZER
+from readlevel.models.windowed import WindowedModel
+from readlevel.models.windows import Layout, Splitter, Text
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ExportedModel(WindowedModel):
+    """One graph holds all its networks. `sha256` names its files in `folder`."""
+
+    kind: ClassVar[str] = "exported"
+
+    folder: Path
+    sha256: Mapping[str, str]
+    _splitter: Splitter
+    _session: Session
+
+    @classmethod
+    def from_data(
+        cls, info: ModelInfo, settings: dict[str, Any], _: dict[str, np.ndarray], folder: Path
+    ) -> "ExportedModel":
+        require("An exported model", "onnxruntime", "tokenizers")
+        recorded, found = dict(settings["sha256"]), checksums(folder)
+        # Damaged 8-bit weights are still numbers, and would give scores.
+        for name in sorted({*recorded, *found}):
+            if recorded.get(name) != found.get(name):
+                raise ValueError(f"{name} {'has changed' if name in found else 'is missing'}")
+        splitter = Splitter((folder / TOKENIZER).read_text("utf-8"), Layout(**settings["layout"]))
+        calibration = Calibration.from_data(settings["calibration"])
+        return cls(info, calibration, folder.resolve(), found, splitter, Session(folder))
+
+    @property
+    def splitter(self) -> Splitter:
+        return self._splitter
+
+    def outputs(self, texts: Sequence[Text]) -> np.ndarray:
+        """A head is linear, so its windows' mean is its output for the mean of all the tokens."""
+        rows = []
+        for text in texts:
+            of_windows = [self._session.run(window)[0][0] for window in text]
+            tokens = [max(1, len(self.splitter.inside(window))) for window in text]
+            rows.append(np.average(of_windows, axis=0, weights=tokens))
+        return np.array(rows)
+
+    def to_data(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        return {
+            "layout": asdict(self.splitter.layout),
+            "sha256": dict(self.sha256),
+            "calibration": asdict(self.calibration),
+        }, {}
+
+    def to_files(self) -> Mapping[str, bytes]:
+        return {name: (self.folder / name).read_bytes() for name in self.sha256}

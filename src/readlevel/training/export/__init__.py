@@ -1,0 +1,1 @@
+"""Turning a trained encoder into a graph for ONNX Runtime."""

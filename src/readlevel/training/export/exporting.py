@@ -1,0 +1,152 @@
+"""Exporting an encoder model, or the encoders of an ensemble, and checking the result."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from readlevel.core.arrays import Floats
+from readlevel.core.document import Document
+from readlevel.core.errors import DataError, ModelError, UsageError
+from readlevel.models.contract import Model
+from readlevel.models.ensemble import EnsembleModel
+from readlevel.models.onnx.runtime import require
+from readlevel.models.store import CARD, check_destination, folder_of, load, save
+from readlevel.text.analysis import Analysis, analyse
+from readlevel.text.language import Language, get_language
+from readlevel.training.export.agreement import Agreement, checking_documents
+
+if TYPE_CHECKING:
+    from readlevel.models.encoder.model import EncoderModel
+
+_NOTHING_TO_EXPORT = {
+    "exported": "is exported already",
+    "best": "runs on ONNX Runtime already",
+    "ensemble": "has no member that needs torch",
+}
+
+
+def export(
+    source: str | os.PathLike[str],
+    out: Path,
+    *,
+    documents: Sequence[Document] = (),
+    fp32: bool = False,
+    say: Callable[[str], None] = lambda _: None,
+) -> str:
+    """Write the folder `out`, and tell how it compares with the original on `documents`.
+
+    Without those, it is checked on sample text. `say` is told of each slow step.
+    """
+    folder = folder_of(source)
+    _check_apart(folder, out)
+    check_destination(out)
+    with _in_fp32_on_the_cpu():
+        original = load(source)
+        if not _has_encoder(original):
+            reason = _NOTHING_TO_EXPORT.get(original.kind, "has no encoder, and needs no torch")
+            raise UsageError(f"{os.fspath(source)} {reason}. Use it as it is.")
+        require("Exporting", "onnx", "onnxruntime")
+        analysis = _analysed(documents, get_language(original.info.language))
+        # Windows cannot remove files that the exported model still maps.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            job = _Job(analysis, Path(scratch), fp32, say)
+            exported = job.convert(original, original.info.name)
+            if isinstance(original, EnsembleModel):
+                agreement = Agreement.of(job.difficulty(original), job.difficulty(exported))
+                job.findings.append(f"The ensemble as a whole: {agreement}.")
+            basis = "the texts that were given" if documents else "built-in sample text"
+            report = "\n".join([f"Compared with the original in fp32, on {basis}:", *job.lines()])
+            save(exported, _card(folder, report), out)
+    return report
+
+
+@dataclass
+class _Job:
+    analysis: Analysis
+    scratch: Path
+    fp32: bool
+    say: Callable[[str], None]
+    findings: list[str] = field(default_factory=list)
+
+    def convert(self, model: Model, name: str) -> Model:
+        if isinstance(model, EnsembleModel):
+            members = [replace(m, model=self.convert(m.model, m.name)) for m in model.members]
+            return replace(model, members=tuple(members))
+        return self._convert_encoder(model, name) if model.kind == "encoder" else model
+
+    def difficulty(self, model: Model) -> Floats:
+        return model.predict(self.analysis).difficulty
+
+    def lines(self) -> list[str]:
+        return [f"- {finding}" for finding in self.findings]
+
+    def _convert_encoder(self, model: Model, name: str) -> Model:
+        """In 8 bits where that keeps the scores, and otherwise in fp32."""
+        from readlevel.training.export.conversion import Conversion
+
+        self.say(f"Scoring {len(self.analysis.documents):,} texts with {name}, to check the export")
+        expected = self.difficulty(model)
+        conversion, refused = Conversion(cast("EncoderModel", model), name), ""
+        for precision in ["fp32"] if self.fp32 else ["8 bits", "fp32"]:
+            self.say(f"Exporting {name} in {precision}")
+            folder = Path(tempfile.mkdtemp(dir=self.scratch))
+            with conversion.explaining_failure():
+                exported = conversion.write(folder, quantise=precision != "fp32")
+                agreement = Agreement.of(expected, self.difficulty(exported))
+            if agreement.is_close:
+                self.findings.append(f"{name}, in {precision}: {agreement}.{refused}")
+                return exported
+            refused = f" In 8 bits it was not close enough: {agreement}."
+        raise conversion.failure(f"its graph gives other scores ({agreement})")
+
+
+def _analysed(documents: Sequence[Document], language: Language) -> Analysis:
+    documents = documents or checking_documents(language.code)
+    worded = list(compress(documents, analyse(documents, language).document_words))
+    if not worded:
+        raise DataError(f"The texts to check the export on have no {language.name} word.")
+    return analyse(worded, language)
+
+
+def _has_encoder(model: Model) -> bool:
+    if isinstance(model, EnsembleModel):
+        return any(_has_encoder(member.model) for member in model.members)
+    return model.kind == "encoder"
+
+
+def _check_apart(folder: Path, out: Path) -> None:
+    source, destination = folder.resolve(), out.resolve()
+    if source.is_relative_to(destination) or destination.is_relative_to(source):
+        raise ModelError(
+            f"{out} overlaps the original in {folder}, which an export cannot bring back. "
+            "Name a folder beside it."
+        )
+
+
+@contextmanager
+def _in_fp32_on_the_cpu() -> Iterator[None]:
+    """Loading would otherwise round the frozen weights to bf16, where that is faster."""
+    forced = {"READLEVEL_DEVICE": "cpu", "READLEVEL_PRECISION": "fp32"}
+    before = {name: os.environ[name] for name in forced if name in os.environ}
+    os.environ.update(forced)
+    try:
+        yield
+    finally:
+        for name in forced:
+            del os.environ[name]
+        os.environ.update(before)
+
+
+def _card(folder: Path, report: str) -> str:
+    path = folder / CARD
+    card = path.read_text("utf-8", "replace") + "\n" if path.is_file() else ""
+    heading, _, findings = report.partition("\n")
+    return (
+        f"{card}## Export\n\nThis copy runs on ONNX Runtime. The figures above are the original's. "
+        f"{heading}\n\n{findings}\n"
+    )
