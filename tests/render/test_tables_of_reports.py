@@ -5,20 +5,28 @@ import json
 import pytest
 
 from readlevel import assess, assess_many
-from readlevel.render.csv import write_csv
-from readlevel.render.json import write_json, write_json_lines
+from readlevel.render.csv import Csv
+from readlevel.render.json import JsonLines, JsonList
+from readlevel.render.pieces import Scored
 
 TEXTS = ["", "The cat sat on the mat. We found an aquifer.", "Die Katze sitzt auf der Matte."]
 
 
-def written(write, reports, **options):
-    file = io.StringIO(newline="")
-    write(reports, file, **options)
-    return file.getvalue()
+def pieces(format, reports):
+    return (format.render([Scored(report)]) for report in reports)
+
+
+def written(format, reports):
+    reports = list(reports)
+    apart, together = io.StringIO(newline=""), io.StringIO(newline="")
+    format.write(pieces(format, reports), apart)
+    format.write([format.render([*map(Scored, reports)])], together)
+    assert apart.getvalue() == together.getvalue()
+    return apart.getvalue()
 
 
 def rows(reports, **options):
-    return list(csv.DictReader(io.StringIO(written(write_csv, reports, **options), newline="")))
+    return list(csv.DictReader(io.StringIO(written(Csv(**options), reports), newline="")))
 
 
 def test_csv_has_the_columns_of_every_language():
@@ -41,8 +49,8 @@ def test_with_one_model_rows_are_written_as_they_come():
         assert file.getvalue().count("\n") == 3
         yield assess(TEXTS[1])
 
-    write_csv(reports(), file, one_model=True)
-    assert file.getvalue() == written(write_csv, assess_many([*TEXTS[:2], TEXTS[1]]))
+    Csv(same_columns=True).write(pieces(Csv(), reports()), file)
+    assert file.getvalue() == written(Csv(), assess_many([*TEXTS[:2], TEXTS[1]]))
 
 
 def test_csv_by_sentence_keeps_a_row_for_a_failure():
@@ -67,7 +75,7 @@ def test_a_negative_score_stays_a_number():
 def test_a_spreadsheet_gets_a_byte_order_mark_only_where_it_needs_one(source, start):
     report = assess(TEXTS[1])
     report.source = source
-    assert written(write_csv, [report], for_spreadsheet=True).startswith(start)
+    assert written(Csv(for_spreadsheet=True), [report]).startswith(start)
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -75,12 +83,12 @@ def test_a_spreadsheet_gets_a_byte_order_mark_only_where_it_needs_one(source, st
 def test_json_is_a_list_of_reports(number, indent):
     reports = list(assess_many(TEXTS[:number], sentences=True))
     expected = [report.to_dict() for report in reports]
-    assert json.loads(written(write_json, reports, indent=indent)) == expected
+    assert json.loads(written(JsonList(indent), reports)) == expected
 
 
 def test_a_json_line_holds_nothing_that_ends_a_line_or_steers_a_terminal():
     report = assess(TEXTS[1])
     report.id, report.source = "中\u2028\x85\x9b\x1b\x7f", "bad\udcff"
-    [line] = written(write_json_lines, [report]).splitlines()
+    [line] = written(JsonLines(), [report]).splitlines()
     assert line.isprintable()
     assert (json.loads(line)["id"], json.loads(line)["source"]) == (report.id, "bad\ufffd")

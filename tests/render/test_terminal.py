@@ -6,8 +6,9 @@ from rich.cells import cell_len
 
 from readlevel import assess, load
 from readlevel.assessment.report import Reason
+from readlevel.render.pieces import Scored
 from readlevel.render.terminal.console import make_console
-from readlevel.render.terminal.ranking import show_ranking
+from readlevel.render.terminal.ranking import Ranking
 from readlevel.render.terminal.report import show_report
 from readlevel.render.wording import summarise
 
@@ -56,7 +57,7 @@ def test_a_users_text_is_shown_and_not_obeyed(monkeypatch, colour):
     report = assess("We [red]saw[/x] :smile: \x1b[2J\x9b\u202e it.", "en", sentences=True)
     report.source = "[/bold]\x1b]0;a\x07\n.txt"
     file = io.StringIO()
-    show_ranking(make_console(file), [report], lambda _: load("en-fast").scales)
+    Ranking().write([Ranking().render([Scored(report, load("en-fast").scales)])], file)
     view = re.sub(r"\x1b\[[\d;]+m", "", shown(report, every_sentence=True) + file.getvalue())
     assert "We [red]saw[/x] :smile: �[2J�� it." in view
     assert view.count("[/bold]�]0;a� .txt") == 2

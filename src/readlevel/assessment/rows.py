@@ -13,14 +13,22 @@ def table_items(
 ) -> Iterator[Item]:
     """One item a row, read on demand. A column that is missing raises a DataError at once."""
     texts, ids = table.text_column(text_column), table.id_column(id_column)
-    return (_item(row, texts, ids) for row in table.rows())
+    return (text_item(row_text(row, texts), row.where, row_id(row, ids)) for row in table.rows())
 
 
-def _item(row: Row, text_column: str, id_column: str | None) -> Item:
-    if row.error:
-        return Item(UnreadableError(row.error), row.where)
-    row_id = row.cells[id_column] if id_column else None
+def row_text(row: Row, column: str) -> str | TextError:
     try:
-        return Item(parse(row.text(text_column)), row.where, row_id)
+        return UnreadableError(row.error) if row.error else row.text(column)
     except TextError as error:
-        return Item(error, row.where, row_id)
+        return error
+
+
+def row_id(row: Row, column: str | None) -> str | None:
+    return row.cells[column] if column and not row.error else None
+
+
+def text_item(text: str | TextError, source: str, id: str | None) -> Item:
+    try:
+        return Item(text if isinstance(text, TextError) else parse(text), source, id)
+    except TextError as error:
+        return Item(error, source, id)

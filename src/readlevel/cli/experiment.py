@@ -7,7 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from readlevel.batch.cluster.connection import check_address
 from readlevel.cli.messages import say, warn
+from readlevel.cli.options import add_worker_options
 from readlevel.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     mode.add_argument(
         "--report-only", action="store_true", help="train nothing, and report what is finished"
     )
+    add_worker_options(parser, "with --ray, the most workers (default: one a GPU, or else a CPU)")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -49,10 +52,11 @@ def run_grid(
     import_module("readlevel.models.encoder")
     from readlevel.evaluation.experiment.comparisons import compare
     from readlevel.evaluation.experiment.report import PAGE, Report
-    from readlevel.evaluation.experiment.runner import make_plan, run_folds
+    from readlevel.evaluation.experiment.runner import make_plan, run_folds, run_folds_on_ray
     from readlevel.evaluation.experiment.tables import no_reference
     from readlevel.training.encoder.progress import Progress
 
+    _check_workers(options)
     plan = make_plan(grid)
     for warning in plan.warnings:
         warn(warning)
@@ -64,8 +68,11 @@ def run_grid(
         for cell in dict.fromkeys(cell for cell, _ in pending):
             print(cell)
         return 0
-    if not options.report_only:
-        run_folds(plan, pending, Progress(sys.stderr))
+    if pending and not options.report_only:
+        if options.ray:
+            run_folds_on_ray(plan, pending, Progress(sys.stderr), options.ray, options.jobs)
+        else:
+            run_folds(plan, pending, Progress(sys.stderr))
 
     comparisons, unfinished = compare({cell: plan.stored(cell) for cell in plan.cells}, grid.folds)
     if not comparisons:
@@ -81,6 +88,13 @@ def run_grid(
     _show(report)
     say(f"The plots are in {grid.out / PAGE}, beside tables in Markdown, CSV and LaTeX.")
     return 0
+
+
+def _check_workers(options: argparse.Namespace) -> None:
+    if options.ray:
+        check_address(options.ray)
+    elif options.jobs:
+        raise UsageError("--jobs sets the number of Ray's workers here. Add --ray local.")
 
 
 def _show(report: "Report") -> None:

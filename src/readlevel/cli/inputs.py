@@ -2,22 +2,29 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
+from typing import TypeVar
 
 from readlevel.assessment.assessor import Item
-from readlevel.assessment.rows import table_items
+from readlevel.batch.shares import Entry, RowReader, TableSlice
 from readlevel.cli.messages import say, warn
 from readlevel.core.document import Document
 from readlevel.core.errors import DataError, TextError, UnreadableError, UsageError
 from readlevel.readers import find_files, is_table, read_bytes, read_document
-from readlevel.readers.files import read_stream, reading
-from readlevel.readers.tables import read_table, read_table_bytes
+from readlevel.readers.files import File, read_stream, read_whole, reading
+from readlevel.readers.folders import holds_texts
+from readlevel.readers.tables import Table, read_table, read_table_bytes
 from readlevel.render.wording import counted, listed
+
+Unit = TypeVar("Unit")
 
 STANDARD_INPUT = "-"
 _MOST_KINDS = 6
+# Enough slices to keep many workers busy, and none so small that finding its rows takes longer.
+_SLICES = 64
+_SLICE_ROWS = (16, 10_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +34,7 @@ class Source:
     name: str
     path: Path | None
     in_folder: bool = False
+    as_table: bool = False
 
     @classmethod
     def named(cls, argument: str, stdin_name: str | None = None) -> "Source":
@@ -36,7 +44,22 @@ class Source:
 
     @property
     def is_table(self) -> bool:
-        return is_table(PurePath(self.name))
+        return self.as_table or is_table(PurePath(self.name))
+
+    @property
+    def is_stream(self) -> bool:
+        """Only this process can read a pipe, and only once."""
+        if self.path is None or self.in_folder:
+            return not self.in_folder
+        # /dev/stdin may lead to a plain file, but to another one in each process.
+        return self.name.startswith(("/dev/fd/", "/dev/stdin")) or self.path.is_fifo()
+
+    def file(self) -> File:
+        """A stream is read now, and a file when it is needed."""
+        if self.path is None:
+            return File(self.name, _read_standard_input(self.name))
+        with reading(self.name):
+            return File(self.name, read_whole(File(self.name)) if self.is_stream else None)
 
     def document(self, encoding: str | None, format: str | None = None) -> Document:
         if self.path:
@@ -47,51 +70,105 @@ class Source:
 
 @dataclass(slots=True)
 class Reader:
-    """Reads sources one after the other. `failed` is whether a file could not be read."""
+    """Reads sources one after the other.
+
+    `failed` is whether `items` met a file that could not be read. `expected` is about how many
+    texts there are, and grows as tables are opened.
+    """
 
     encoding: str | None
     text_column: str | None
     id_column: str | None
+    keeps_cells: bool = False
     failed: bool = False
+    expected: int = 0
 
-    def items(self, sources: Sequence[Source]) -> Iterator[Item]:
+    def choose(self, sources: Sequence[Source]) -> list[Source]:
+        """The sources that hold texts. It says which it leaves out."""
+        chosen, others = [], []
         for source in sources:
-            try:
-                if source.is_table:
-                    yield from self._rows(source)
-                else:
-                    yield Item(source.document(self.encoding), source.name)
-            except (TextError, DataError) as error:
-                self.failed = True
-                cause = error if isinstance(error, TextError) else UnreadableError(str(error))
-                yield Item(cause, source.name)
+            if self.holds_texts(source):
+                chosen.append(source)
+            else:
+                others.append(source.name)
+        if others:
+            which = listed(others, 3)
+            say(f"skipped {counted(len(others), 'table')} with no text column: {which}.")
+        if chosen and (self.text_column or self.id_column) and not any(s.is_table for s in chosen):
+            chosen = [replace(each, as_table=self._is_exported_text(each)) for each in chosen]
+            if not any(source.is_table for source in chosen):
+                raise UsageError(
+                    "--text-column and --id-column are for tables, and no input is one. "
+                    "For a table on standard input, add --stdin-name rows.csv or the like."
+                )
+        return chosen
 
     def holds_texts(self, source: Source) -> bool:
         """False for a table that only happens to be in a folder, such as a list of marks."""
         if not (source.path and source.in_folder and source.is_table):
             return True
-        try:
-            read_table(source.path, encoding=self.encoding).text_column(self.text_column)
-        except DataError:
-            return False
-        except TextError:
-            pass  # It is reported when its turn comes.
-        return True
+        return holds_texts(source.path, text_column=self.text_column, encoding=self.encoding)
 
-    def _rows(self, source: Source) -> Iterator[Item]:
-        if source.path:
-            table = read_table(source.path, encoding=self.encoding)
+    def items(self, sources: Sequence[Source]) -> Iterator[Item]:
+        for entry in self.entries(sources):
+            item = entry.item(self.encoding)
+            self.failed |= entry.fails_the_run(item)
+            yield item
+
+    def entries(self, sources: Sequence[Source]) -> Iterator[Entry]:
+        return self._read(sources, _rows)
+
+    def entries_or_slices(self, sources: Sequence[Source]) -> Iterator[Entry | TableSlice]:
+        """Slices for the tables that several processes can read at once."""
+        return self._read(sources, _slices)
+
+    def _read(
+        self, sources: Sequence[Source], units_of: Callable[[Table, RowReader], Iterator[Unit]]
+    ) -> Iterator[Entry | Unit]:
+        self.expected = sum(not source.is_table for source in sources)
+        for source in sources:
+            try:
+                if not source.is_table:
+                    yield Entry(source.file(), source.name, is_file=True)
+                    continue
+                units = units_of(*self._open(source))
+                if (first := next(units, None)) is None:
+                    warn(f"{source.name}: The table has no rows below its header.")
+                else:
+                    yield first
+                    yield from units
+            except (TextError, DataError) as error:
+                cause = error if isinstance(error, TextError) else UnreadableError(str(error))
+                yield Entry(cause, source.name, is_file=True)
+
+    def _open(self, source: Source) -> tuple[Table, RowReader]:
+        hints = {"encoding": self.encoding, "text_column": self.text_column}
+        if (data := source.file().content) is None:
+            table = read_table(Path(source.name), **hints)
         else:
-            data = _read_standard_input(source.name)
-            table = read_table_bytes(data, source.name, encoding=self.encoding)
-        rows = table_items(table, self.text_column, self.id_column)
+            table = read_table_bytes(data, source.name, **hints)
+        texts, ids = table.text_column(self.text_column), table.id_column(self.id_column)
         for warning in table.warnings:
             warn(f"{source.name}: {warning}")
-        if (first := next(rows, None)) is None:
-            warn(f"{source.name}: The table has no rows below its header.")
-            return
-        yield first
-        yield from rows
+        self.expected += table.estimate_rows() or 0
+        return table, RowReader(texts, ids, self.keeps_cells)
+
+    def _is_exported_text(self, source: Source) -> bool:
+        """Excel saves a table as "Unicode Text" with the extension .txt."""
+        path = None if source.in_folder or source.is_stream else source.path
+        if not (path and self.text_column and path.suffix.lower() == ".txt"):
+            return False
+        return holds_texts(path, text_column=self.text_column, encoding=self.encoding)
+
+
+def _rows(table: Table, reader: RowReader) -> Iterator[Entry]:
+    return map(reader.entry, table.rows())
+
+
+def _slices(table: Table, reader: RowReader) -> Iterator[Entry | TableSlice]:
+    least, most = _SLICE_ROWS
+    slices = table.slices(min(max((table.estimate_rows() or 0) // _SLICES, least), most))
+    return _rows(table, reader) if slices is None else (TableSlice(s, reader) for s in slices)
 
 
 def find_sources(arguments: Sequence[str], stdin_name: str | None) -> list[Source]:
@@ -110,6 +187,9 @@ def find_sources(arguments: Sequence[str], stdin_name: str | None) -> list[Sourc
         sources += (Source(str(path), path, in_folder=True) for path in found.paths)
         if found.skipped:
             say(f"{source.name}: {describe_skipped(found.skipped, 'score')}")
+        if hidden := [str(path.relative_to(source.name)) for path in found.hidden]:
+            what = f"{counted(len(hidden), 'item')} (hidden, a lock file or a link loop)"
+            say(f"{source.name}: left out {what}: {listed(hidden, 3)}.")
     return sources
 
 

@@ -1,6 +1,7 @@
 """The options that the commands for reading text share."""
 
 import argparse
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,8 +12,15 @@ from readlevel.readers.files import File, read_whole, reading
 from readlevel.text.glossary import parse_glossary
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
+def add_language_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lang", metavar="L", help="en, de or zh (default: detect it)")
+    parser.add_argument(
+        "--encoding", metavar="NAME", type=_encoding, help="such as cp1252 (default: detect it)"
+    )
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add_language_options(parser)
     parser.add_argument(
         "--model",
         metavar="NAME|DIR",
@@ -26,8 +34,20 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="a glossary, one term a line, whose words never count as rare",
     )
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--text-column", metavar="C", help="a table's column of texts (default: text)")
+    add("--id-column", metavar="C", help="a table's column of ids (default: id, if there is one)")
+    add("--stdin-name", metavar="NAME", help="read standard input as such a file, as in page.md")
+
+
+def add_worker_options(parser: argparse.ArgumentParser, jobs: str) -> None:
+    """`jobs` is the help for --jobs."""
+    parser.add_argument("--jobs", metavar="N", type=_processes, help=jobs)
     parser.add_argument(
-        "--encoding", metavar="NAME", type=_encoding, help="such as cp1252 (default: detect it)"
+        "--ray", metavar="ADDRESS", help="run on the Ray cluster at HOST:PORT; local starts one"
     )
 
 
@@ -51,6 +71,15 @@ def read_glossaries(paths: Iterable[Path]) -> list[str]:
             warn(f"{path}: The glossary has no terms. Write one on each line.")
         terms += found
     return terms
+
+
+def _processes(written: str) -> int:
+    if written == "-1":
+        is_limited = hasattr(os, "sched_getaffinity")
+        return len(os.sched_getaffinity(0)) if is_limited else os.cpu_count() or 1
+    if not (written.isdecimal() and int(written)):
+        raise argparse.ArgumentTypeError("give a number from 1 up, or -1 for one on each core.")
+    return int(written)
 
 
 def _encoding(name: str) -> str:

@@ -1,5 +1,6 @@
 """Where results go: standard output, or a file that is written whole or not at all."""
 
+import errno
 import io
 import os
 import stat
@@ -11,26 +12,53 @@ from typing import TextIO
 
 from readlevel.core.errors import UsageError
 
+_FULL = (errno.ENOSPC, errno.EDQUOT)
+
 
 @contextmanager
-def open_output(path: Path | None, *, for_people: bool = False) -> Iterator[TextIO]:
-    """UTF-8, except that people get their terminal's encoding. An error leaves `path` as it was."""
+def open_output(
+    path: Path | None, *, for_people: bool = False, drafts: Path | None = None
+) -> Iterator[TextIO]:
+    """UTF-8, except that people get their terminal's encoding. An error leaves `path` as it was.
+
+    The file is written in the folder `drafts`, or else in its own, and then takes its place.
+    """
     if path is None:
         if not for_people and isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         yield sys.stdout
         return
-    if path.is_dir():
-        raise UsageError(f"--out {path} is a folder. Name a file in it.")
+    check_output(path)
+    is_device = path.exists() and not path.is_file()
+    with writing(path), _open(path) if is_device else _replacing(path, drafts) as file:
+        yield file
+
+
+def check_output(path: Path | None) -> None:
+    """Refuse, before any work, what is sure to fail after it."""
+    if path is None:
+        return
+    with writing(path):
+        if path.is_dir():
+            raise UsageError(f"--out {path} is a folder. Name a file in it.")
+        if path.is_file() and not os.access(path, os.W_OK):
+            raise PermissionError(0, "it is read-only")
+        if not path.exists() and not path.resolve().parent.is_dir():
+            raise FileNotFoundError
+
+
+@contextmanager
+def writing(path: Path | None) -> Iterator[None]:
+    """Turn the system's errors into ours."""
     try:
-        with _open(path) if path.exists() and not path.is_file() else _replacing(path) as file:
-            yield file
-    except BrokenPipeError:
-        raise
+        yield
     except OSError as error:
+        if path is None or isinstance(error, BrokenPipeError):
+            raise
         is_missing = isinstance(error, FileNotFoundError)
-        cause = "its folder does not exist" if is_missing else error.strerror
-        raise UsageError(f"{path} could not be written: {cause}. Choose another --out.") from error
+        cause = "its folder does not exist" if is_missing else error.strerror or error
+        remedy = "Make room" if error.errno in _FULL else "Choose another --out"
+        raise UsageError(f"{path} could not be written: {cause}. {remedy}.") from error
 
 
 def refuse_overwriting(out: Path | None, inputs: Iterable[Path | int]) -> None:
@@ -45,11 +73,9 @@ def refuse_overwriting(out: Path | None, inputs: Iterable[Path | int]) -> None:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[TextIO]:
+def _replacing(path: Path, drafts: Path | None) -> Iterator[TextIO]:
     path = path.resolve()
-    if path.exists() and not os.access(path, os.W_OK):
-        raise PermissionError(0, "it is read-only")
-    draft = path.with_name(f".readlevel-{os.urandom(4).hex()}.part")
+    draft = (drafts or path.parent) / f".readlevel-{os.urandom(4).hex()}.draft"
     try:
         with _open(draft) as file:
             if path.exists():

@@ -1,33 +1,34 @@
 """`readlevel score`: how hard texts are, and which sentences to fix."""
 
 import argparse
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing
+import signal
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from typing import TextIO
 
-from readlevel.assessment.assessor import Assessor
-from readlevel.assessment.report import Report
-from readlevel.assessment.scoring import all_sentences
+from readlevel.batch.scorer import Job
+from readlevel.cli import formats
+from readlevel.cli.bulk import Interrupted, score_in_parts, why_not_resumable
 from readlevel.cli.inputs import Reader, Source, find_sources
 from readlevel.cli.main import FAILED
-from readlevel.cli.messages import say
-from readlevel.cli.options import add_reading_options, input_path, read_glossaries
-from readlevel.cli.output import open_output, refuse_overwriting
-from readlevel.cli.progress import with_progress
-from readlevel.cli.tally import Tally
+from readlevel.cli.messages import fail
+from readlevel.cli.options import (
+    add_reading_options,
+    add_table_options,
+    add_worker_options,
+    input_path,
+    read_glossaries,
+)
+from readlevel.cli.output import refuse_overwriting
+from readlevel.cli.streaming import Stream
+from readlevel.cli.tally import conclude
 from readlevel.core.errors import UsageError
-from readlevel.core.scale import Scale
-from readlevel.render.json import write_json, write_json_lines
-from readlevel.render.wording import counted, listed
+from readlevel.models.store import folder_of
+from readlevel.render.pieces import Scored
+from readlevel.render.wording import listed
 
-_FORMATS = ("text", "json", "jsonl", "csv", "html")
-_FORMAT_OF_EXTENSION = {f".{name}": name for name in _FORMATS} | {
-    ".ndjson": "jsonl",
-    ".htm": "html",
-}
-_UNWRITTEN_EXTENSIONS = (".docx", ".ods", ".odt", ".parquet", ".pdf", ".tsv", ".xls", ".xlsx")
 _MOST_SHOWN_IN_FULL = 3
+_SORTED_AT_ONCE = 1_000
 _STDIN_DESCRIPTOR = 0
 
 
@@ -42,130 +43,86 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_reading_options(parser)
     add("--sentences", action="store_true", help="list every sentence, with its level and reasons")
-    add("--text-column", metavar="C", help="a table's column of texts (default: text)")
-    add("--id-column", metavar="C", help="a table's column of ids (default: id, if there is one)")
-    add("--stdin-name", metavar="NAME", help="read standard input as such a file, as in page.md")
+    add_table_options(parser)
+    add("--keep-columns", action="store_true", help="write a table's own columns with the results")
     add("--sort", action="store_true", help="easiest first")
-    add("--format", choices=_FORMATS, help="default: by the extension of --out, else text")
+    add("--format", choices=formats.FORMATS, help="default: by the extension of --out, else text")
     add("--out", metavar="FILE", type=Path, help="write here, and not to standard output")
+    add_worker_options(parser, "the number of processes; -1 for one on each core (default: 1)")
+    add("--resume", action="store_true", help="go on with an interrupted job for the same --out")
 
 
 def run(options: argparse.Namespace) -> int:
-    format = options.format or _format_of(options.out)
-    reader = Reader(options.encoding, options.text_column, options.id_column)
+    options.format = options.format or formats.format_of(options.out)
+    reader = Reader(options.encoding, options.text_column, options.id_column, options.keep_columns)
     sources = _sources(options, reader)
-    has_tables = any(source.is_table for source in sources)
-    is_few = len(sources) <= _MOST_SHOWN_IN_FULL and not has_tables
-    in_full = options.sentences or (is_few and not (options.sort and len(sources) > 1))
-    needs_sentences = options.sentences or format == "html" or (format == "text" and in_full)
-    assessor = Assessor(
+    formats.check_format(options, sources)
+    is_few = len(sources) <= _MOST_SHOWN_IN_FULL and not any(each.is_table for each in sources)
+    is_bulk = bool(options.ray or options.resume)
+    is_ranked = is_bulk or not is_few or (options.sort and len(sources) > 1)
+    in_full = options.format == "text" and (options.sentences or not is_ranked)
+    is_page = options.format == "html"
+    job = Job(
         options.lang,
         options.model,
-        sentences=all_sentences if needs_sentences else None,
-        known_words=read_glossaries(options.known_words),
+        options.encoding,
+        sentences=options.sentences or is_page or in_full,
+        grammar=options.sentences,
+        known_words=tuple(read_glossaries(options.known_words)),
     )
-    tally = Tally(options.out)
-    with open_output(options.out, for_people=format == "text") as file, ExitStack() as stack:
-        reports: Iterable[Report] = tally.watch(assessor.reports(reader.items(sources)))
-        if not is_few and not file.isatty():
-            total = None if has_tables else len(sources)
-            reports = stack.enter_context(closing(with_progress(reports, "texts", total)))
-        if options.sort:
-            reports = sorted(reports, key=_rank)
-        if format == "text":
-            _show(reports, file, assessor, in_full=in_full, every_sentence=options.sentences)
-        else:
-            _write(reports, file, format, options, is_few=is_few)
-    tally.conclude()
-    return FAILED if reader.failed or not tally.scored else 0
-
-
-def _format_of(out: Path | None) -> str:
-    extension = out.suffix.lower() if out else ""
-    if extension in _UNWRITTEN_EXTENSIONS:
-        raise UsageError(
-            f"readlevel does not write {extension} files. End --out in .csv for a spreadsheet, "
-            "in .html for a page to print, or in .json, .jsonl or .txt."
-        )
-    return _FORMAT_OF_EXTENSION.get(extension, "text")
+    format = formats.format_for(options, is_few=is_few)
+    holds_reports = in_full or is_page or options.sort
+    obstacle = why_not_resumable(options.out, sources)
+    _check_bulk(options, holds_reports, obstacle)
+    if is_bulk or not (holds_reports or is_few or obstacle):
+        try:
+            summary = score_in_parts(job, format, reader, sources, options)
+        except Interrupted as interruption:
+            fail(str(interruption))
+            return 128 + signal.SIGINT
+    else:
+        stream = Stream(job, reader, sources, options)
+        with stream.output(shows_progress=not is_few) as file:
+            if is_page:
+                formats.write_page(stream.reports(), file)
+            elif in_full:
+                formats.show_in_full(stream.reports(), file, every_sentence=options.sentences)
+            elif options.sort:
+                format.write(map(format.render, _in_batches(list(stream.reports()))), file)
+            else:
+                format.write(stream.rendered(format.render), file)
+        summary = stream.summary
+    conclude(options.out, summary)
+    return FAILED if summary.failed or not summary.scored else 0
 
 
 def _sources(options: argparse.Namespace, reader: Reader) -> list[Source]:
-    sources, others = [], []
-    for source in find_sources(options.paths, options.stdin_name):
-        if reader.holds_texts(source):
-            sources.append(source)
-        else:
-            others.append(source.name)
-    if others:
-        say(f"skipped {counted(len(others), 'table')} with no text column: {listed(others, 3)}.")
+    sources = reader.choose(find_sources(options.paths, options.stdin_name))
     if not sources:
         raise UsageError(
             f"There is nothing to score in {listed(options.paths, 3)}. readlevel reads plain text, "
-            "Markdown, HTML, reStructuredText, and tables with a text column (see --text-column)."
-        )
-    if (options.text_column or options.id_column) and not any(s.is_table for s in sources):
-        raise UsageError(
-            "--text-column and --id-column are for tables, and no input is one. "
-            "For a table on standard input, add --stdin-name rows.csv or the like."
+            "Markdown, HTML, reStructuredText, docx, odt, EPUB, PDF, and tables with a text column "
+            "(see --text-column)."
         )
     inputs = [source.path or _STDIN_DESCRIPTOR for source in sources]
-    refuse_overwriting(options.out, [*inputs, *options.known_words])
+    of_model = folder_of(options.model).rglob("*") if options.model else ()
+    refuse_overwriting(options.out, chain(inputs, options.known_words, of_model))
     return sources
 
 
-def _rank(report: Report) -> tuple[bool, str, float]:
-    """The difficulties of two models do not compare, so each model's texts stay together."""
-    return not report.model, report.model.name if report.model else "", report.difficulty or 0
-
-
-def _show(
-    reports: Iterable[Report],
-    file: TextIO,
-    assessor: Assessor,
-    *,
-    in_full: bool,
-    every_sentence: bool,
-) -> None:
-    from readlevel.render.terminal.console import make_console
-    from readlevel.render.terminal.ranking import show_ranking
-    from readlevel.render.terminal.report import show_report
-
-    def scales_of(report: Report) -> Sequence[Scale]:
-        return assessor.model_for(report.language or "").scales
-
-    console = make_console(file)
-    if not in_full:
-        show_ranking(console, reports, scales_of)
-        return
-    for place, report in enumerate(report for report in reports if report.status == "ok"):
-        console.line(2 if place else 0)
-        show_report(console, report, scales_of(report), every_sentence=every_sentence)
-
-
-def _write(
-    reports: Iterable[Report],
-    file: TextIO,
-    format: str,
-    options: argparse.Namespace,
-    *,
-    is_few: bool,
-) -> None:
-    if format == "html":
-        from readlevel.render.html import render_html
-
-        file.write(render_html(reports))
-    elif format == "csv":
-        from readlevel.render.csv import write_csv
-
-        write_csv(
-            reports,
-            file,
-            by_sentence=options.sentences,
-            one_model=bool(options.lang or options.model),
-            for_spreadsheet=bool(options.out),
+def _check_bulk(options: argparse.Namespace, holds_reports: bool, obstacle: str | None) -> None:
+    if holds_reports and (options.ray or options.resume):
+        raise UsageError(
+            f"{'--ray' if options.ray else '--resume'} does not go with --sort, with HTML, or with "
+            "--sentences as text. Write a table, such as --out scores.csv, and sort that."
         )
-    elif format == "json":
-        write_json(reports, file, indent=2 if is_few else None)
-    else:
-        write_json_lines(reports, file)
+    if options.resume and obstacle:
+        raise UsageError(obstacle)
+    if options.ray:
+        from readlevel.batch.cluster.connection import check_address
+
+        check_address(options.ray)
+
+
+def _in_batches(scored: list[Scored]) -> Iterator[list[Scored]]:
+    return (scored[at : at + _SORTED_AT_ONCE] for at in range(0, len(scored), _SORTED_AT_ONCE))

@@ -1,88 +1,95 @@
-"""Reports as CSV, with a row for each text or each sentence."""
+"""Reports as CSV."""
 
 import csv
-import json
+import io
 import re
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from typing import TextIO
 
-from readlevel.assessment.report import Level, Report
+from readlevel.assessment.report import Report
+from readlevel.render.columns import FIRST, LAST, Cell, Kind, all_columns, headings
+from readlevel.render.grid import rearranged, to_grid
+from readlevel.render.pieces import Piece, Scored, repeatable
 from readlevel.render.safety import spreadsheet_cell
 
-Row = dict[str, str | float | None]
-
-_FIRST = ("source", "id", "status", "language", "model", "difficulty")
-_LAST = ("warnings", "message")
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_SPOOL_BYTES = 8_000_000
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?")
+_NAMES = ("source", "id")
 
 
-def write_csv(
-    reports: Iterable[Report],
-    file: TextIO,
-    *,
-    by_sentence: bool = False,
-    one_model: bool = False,
-    for_spreadsheet: bool = False,
-) -> None:
-    """Write to a file that was opened with `newline=""`.
+@dataclass(frozen=True, slots=True)
+class Csv:
+    """The rows wait until all the columns are known.
 
-    Each language has its own columns, so the rows wait on disk until the last one is known. With
-    `one_model`, the first scored row settles the columns, and the rest are written as they come.
+    With `same_columns`, the first scored row settles them, and the rest are written as they come.
     `for_spreadsheet` adds the byte-order mark without which Excel misreads all but ASCII.
     """
-    rows = chain.from_iterable(_rows(report, by_sentence) for report in reports)
-    columns = dict.fromkeys(_FIRST)
-    is_ascii = True
-    with tempfile.SpooledTemporaryFile(_SPOOL_BYTES, "w+", encoding="utf-8") as waiting:
+
+    by_sentence: bool = False
+    same_columns: bool = False
+    for_spreadsheet: bool = False
+
+    def render(self, scored: Sequence[Scored]) -> Piece:
+        columns, rows = to_grid(scored, self.by_sentence)
         for row in rows:
-            columns |= dict.fromkeys(row)
-            line = json.dumps(row, ensure_ascii=False)
-            is_ascii &= line.isascii()
-            waiting.write(line + "\n")
-            if one_model and not for_spreadsheet and row["status"] == "ok":
-                break
-        waiting.seek(0)
-        if for_spreadsheet and not is_ascii:
-            file.write("\ufeff")
-        header = [*(name for name in columns if name not in _LAST), *_LAST]
-        writer = csv.DictWriter(file, header, lineterminator="\r\n")
-        writer.writerow({name: spreadsheet_cell(name) for name in header})
-        writer.writerows(chain(map(json.loads, waiting), rows))
+            for place, cell in enumerate(row):
+                if isinstance(cell, str):
+                    row[place] = csv_cell(cell, columns[place])
+        return Piece(_lines(rows).encode(), dict.fromkeys(columns, Kind.TEXT))
+
+    def write(self, pieces: Iterable[Piece], file: TextIO) -> None:
+        later: Iterable[Piece] = ()
+        if self.same_columns and not self.for_spreadsheet:
+            later = iter(pieces)
+            pieces = _up_to_a_score(later)
+        with repeatable(pieces) as waiting:
+            columns = list(all_columns(waiting))
+            header = _lines([map(spreadsheet_cell, headings(columns))])
+            if self.for_spreadsheet and not (
+                header.isascii() and all(piece.data.isascii() for piece in waiting)
+            ):
+                file.write("\ufeff")
+            file.write(header)
+            for piece in chain(waiting, later):
+                file.write(_in_columns(piece, columns))
 
 
-def _rows(report: Report, by_sentence: bool) -> Iterator[Row]:
-    common: Row = {
-        "source": spreadsheet_cell(report.source or ""),
-        "id": spreadsheet_cell(report.id or ""),
-        "status": report.status,
-        "language": report.language,
-        "model": spreadsheet_cell(report.model.name if report.model else ""),
-        "warnings": spreadsheet_cell(" ".join(report.warnings)),
-        "message": spreadsheet_cell(report.message or ""),
-    }
-    if not (by_sentence and report.sentences):
-        scores = _scores(report.difficulty, report.levels)
-        yield {**common, **scores, **report.counts, **report.formulas}
-        return
-    for sentence in report.sentences:
-        yield {
-            **common,
-            "line": sentence.line,
-            "start": sentence.start,
-            "end": sentence.end,
-            "text": spreadsheet_cell(sentence.text),
-            "reasons": spreadsheet_cell(" ".join(reason.message for reason in sentence.reasons)),
-            **_scores(sentence.difficulty, sentence.levels),
-        }
+def write_csv(reports: Iterable[Report], file: TextIO, *, for_spreadsheet: bool = False) -> None:
+    """For reports that are all at hand."""
+    format = Csv(for_spreadsheet=for_spreadsheet)
+    format.write([format.render([Scored(report) for report in reports])], file)
 
 
-def _scores(difficulty: float | None, levels: Mapping[str, Level]) -> Row:
-    row: Row = {"difficulty": difficulty}
-    for name, level in levels.items():
-        row[name] = level.label if _NUMBER.fullmatch(level.label) else spreadsheet_cell(level.label)
-        row[f"{name}_value"] = level.value
-        row[f"{name}_low"], row[f"{name}_high"] = level.interval
-    return row
+def csv_cell(cell: Cell, column: str) -> Cell:
+    is_text = isinstance(cell, str) and not _is_number(cell, column)
+    return spreadsheet_cell(str(cell)) if is_text else cell
+
+
+def _is_number(cell: str, column: str) -> bool:
+    return cell[:1] == "-" and column not in _NAMES and bool(_NEGATIVE_NUMBER.fullmatch(cell))
+
+
+def _lines(rows: Iterable[Iterable[Cell]]) -> str:
+    lines = io.StringIO(newline="")
+    csv.writer(lines, lineterminator="\r\n").writerows(rows)
+    return lines.getvalue()
+
+
+def _up_to_a_score(pieces: Iterable[Piece]) -> Iterable[Piece]:
+    for piece in pieces:
+        yield piece
+        if piece.columns.keys() - {*FIRST, *LAST}:
+            return
+
+
+def _in_columns(piece: Piece, columns: list[str]) -> str:
+    if list(piece.columns) == columns:
+        return piece.data.decode()
+    # The limit is shared by the whole process, and a cell of the input may be a book.
+    usual_limit = csv.field_size_limit(max(len(piece.data), csv.field_size_limit()))
+    try:
+        rows = csv.reader(io.StringIO(piece.data.decode(), newline=""))
+        return _lines(rearranged(rows, piece.columns, columns))
+    finally:
+        csv.field_size_limit(usual_limit)

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import TextIO
 
-from readlevel.assessment.report import Report
+from readlevel.render.pieces import Piece, Scored
 from readlevel.render.safety import CONTROLS
 
 # JSON allows some of these raw, but a terminal would obey them, or a reader end its line at one.
@@ -25,15 +26,35 @@ def _escape(control: re.Match[str]) -> str:
     return "\ufffd" if control[0] >= "\ud800" else f"\\u{ord(control[0]):04x}"
 
 
-def write_json_lines(reports: Iterable[Report], file: TextIO) -> None:
-    for report in reports:
-        file.write(to_json(report.to_dict()) + "\n")
+@dataclass(frozen=True, slots=True)
+class JsonLines:
+    def render(self, scored: Sequence[Scored]) -> Piece:
+        return Piece("".join(f"{_to_json(each)}\n" for each in scored).encode())
+
+    def write(self, pieces: Iterable[Piece], file: TextIO) -> None:
+        file.writelines(piece.data.decode() for piece in pieces)
 
 
-def write_json(reports: Iterable[Report], file: TextIO, *, indent: int | None = None) -> None:
-    """A list of reports. Without `indent`, each has one line."""
-    is_empty = True
-    for report in reports:
-        file.write(("[\n" if is_empty else ",\n") + to_json(report.to_dict(), indent=indent))
-        is_empty = False
-    file.write("[]\n" if is_empty else "\n]\n")
+@dataclass(frozen=True, slots=True)
+class JsonList:
+    """Without `indent`, each report has one line."""
+
+    indent: int | None = None
+
+    def render(self, scored: Sequence[Scored]) -> Piece:
+        return Piece(",\n".join(_to_json(each, self.indent) for each in scored).encode())
+
+    def write(self, pieces: Iterable[Piece], file: TextIO) -> None:
+        is_empty = True
+        for piece in pieces:
+            if piece.data:
+                file.write(("[\n" if is_empty else ",\n") + piece.data.decode())
+                is_empty = False
+        file.write("[]\n" if is_empty else "\n]\n")
+
+
+def _to_json(scored: Scored, indent: int | None = None) -> str:
+    data = scored.report.to_dict()
+    if scored.cells is not None:
+        data["columns"] = dict(scored.cells)
+    return to_json(data, indent=indent)

@@ -19,6 +19,10 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else without_controls(_BREAKS.sub(" ", text))
 
 
+def looks_like_formula(text: str) -> bool:
+    return bool(_FORMULA_START.match(text))
+
+
 def spreadsheet_cell(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the text as a formula."""
-    return "'" * bool(_FORMULA_START.match(text)) + without_controls(text)
+    return "'" * looks_like_formula(text) + without_controls(text)

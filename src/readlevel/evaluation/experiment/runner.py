@@ -1,18 +1,23 @@
 """Running the folds of a grid that are not stored yet."""
 
 import json
-from collections.abc import Sequence
+import socket
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import groupby
-from pathlib import Path
+from dataclasses import dataclass, replace
+from functools import partial
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
+from readlevel.batch.cluster.connection import connected
+from readlevel.batch.cluster.spreading import spread
 from readlevel.core.errors import UsageError
 from readlevel.evaluation.experiment import baseline_folds
-from readlevel.evaluation.experiment.encoder_folds import EncoderFolds, settings_of
+from readlevel.evaluation.experiment.encoder_folds import settings_of
+from readlevel.evaluation.experiment.fold_runner import FoldRunner, Task, shared_work
 from readlevel.evaluation.experiment.grid import Grid
 from readlevel.evaluation.experiment.loading import load_folds
 from readlevel.evaluation.experiment.protocols import Folds
@@ -21,8 +26,6 @@ from readlevel.training.encoder.levels import loss_named
 from readlevel.training.encoder.presets import preset_for
 from readlevel.training.encoder.pretrained import load_splitter
 from readlevel.training.encoder.progress import Progress, duration
-
-CACHE = ".cache"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ class Plan:
         results = Results(self.grid.out).read(cell).values()
         return [each for each in results if (each.data, each.settings) == (digest, settings)]
 
-    def pending(self) -> list[tuple[Cell, int]]:
+    def pending(self) -> list[Task]:
         return [
             (cell, fold)
             for cell in self.cells
@@ -89,39 +92,49 @@ def make_plan(grid: Grid) -> Plan:
     return Plan(grid, folds, cells, settings)
 
 
-def run_folds(plan: Plan, pending: Sequence[tuple[Cell, int]], progress: Progress) -> None:
+def run_folds(plan: Plan, pending: Sequence[Task], progress: Progress) -> None:
     """Stores each fold as it finishes."""
+    _check_encoders(plan, pending)
+    with closing(FoldRunner(plan.grid, plan.folds, progress)) as runner:
+        _store(plan, pending, ((task, runner(task)) for task in pending), progress, timed=True)
+
+
+def run_folds_on_ray(
+    plan: Plan, pending: Sequence[Task], progress: Progress, address: str, workers: int | None
+) -> None:
+    """The texts go to the workers and the results come back, so no folder need be shared."""
+    _check_encoders(plan, pending)
+    grid = replace(plan.grid, out=plan.grid.out.resolve())
+    prepare = partial(FoldRunner, grid, plan.folds, Progress(), home=socket.gethostname())
+    with connected(address, workers):
+        _store(plan, pending, spread(prepare, pending, workers), progress, timed=False)
+
+
+def _check_encoders(plan: Plan, pending: Sequence[Task]) -> None:
     sources = {encoder.name: encoder.source for encoder in plan.grid.encoders}
     for name in dict.fromkeys(cell.encoder for cell, _ in pending if not cell.is_baseline):
         load_splitter(preset_for(sources[name]).source, 512, whole=True)
-    results, done = Results(plan.grid.out), 0
-    for (protocol, corpus, recipe, encoder), group in groupby(pending, key=_shared_work):
-        folds = plan.folds[protocol, corpus]
-        trainer = (
-            baseline_folds.BaselineFolds(folds)
-            if recipe == "baseline"
-            else EncoderFolds(folds, sources[encoder], recipe, _cache(plan.grid.out), progress)
+
+
+def _store(
+    plan: Plan,
+    pending: Sequence[Task],
+    finished: Iterable[tuple[Task, FoldResult]],
+    progress: Progress,
+    *,
+    timed: bool,
+) -> None:
+    """`timed` adds the time left, which is known only if the folds run one after the other."""
+    results = Results(plan.grid.out)
+    totals = Counter(shared_work(cell) for cell, _ in pending)
+    seconds: defaultdict[object, list[float]] = defaultdict(list)
+    for done, ((cell, fold), result) in enumerate(finished, start=1):
+        results.add(cell, result)
+        alike = seconds[shared_work(cell)]
+        alike.append(result.wall_seconds)
+        error = np.abs(np.subtract(result.predicted, result.gold)).mean()
+        left = fmean(alike) * (totals[shared_work(cell)] - len(alike))
+        progress.say(
+            f"[{done}/{len(pending)}] {cell}, fold {fold + 1}: MAE {error:.3f}"
+            + (f"; {duration(left)} left in this table" if timed and left > 30 else "")
         )
-        with closing(trainer):
-            alike, seconds = list(group), 0.0
-            for count, (cell, fold) in enumerate(alike, start=1):
-                result = trainer.run(cell, fold)
-                results.add(cell, result)
-                done, seconds = done + 1, seconds + result.wall_seconds
-                error = np.abs(np.subtract(result.predicted, result.gold)).mean()
-                left = seconds / count * (len(alike) - count)
-                progress.say(
-                    f"[{done}/{len(pending)}] {cell}, fold {fold + 1}: MAE {error:.3f}"
-                    + (f"; {duration(left)} left in this table" if left > 30 else "")
-                )
-
-
-def _shared_work(item: tuple[Cell, int]) -> tuple[str, str, str, str]:
-    cell = item[0]
-    return cell.protocol, cell.corpus, cell.recipe, cell.encoder
-
-
-def _cache(out: Path) -> Path:
-    (out / CACHE).mkdir(parents=True, exist_ok=True)
-    (out / CACHE / ".gitignore").write_text("*\n", "utf-8")
-    return out / CACHE / "frozen.sqlite"

@@ -122,9 +122,8 @@ def _sentences(report: Report, target: Target, held_against: str) -> Iterator[Co
 
 
 def _explain(sentence: SentenceReport, scale: str) -> str:
-    place = f"page {sentence.page}" if sentence.page else f"line {sentence.line}"
     level = f"{scale_title(scale)} {sentence.levels[scale].label}"
-    return " ".join([f"{level}, {place}.", *summarise(sentence.reasons)])
+    return " ".join([f"{level}, {sentence.place}.", *summarise(sentence.reasons)])
 
 
 def _rare_words(report: Report) -> Content:

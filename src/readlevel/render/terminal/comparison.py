@@ -68,7 +68,7 @@ def _edit_rows(edit: SentenceChange, scale: Scale) -> Iterator[list[Text]]:
     yield [Text.assemble((edit.kind.capitalize(), "bold"), (change, "dim"))]
     for sign, colour, sentences in (("-", "red", edit.old), ("+", "green", edit.new)):
         for sentence in sentences:
-            place = Text.assemble((sign, colour), (f" line {sentence.line}", "dim"))
+            place = Text.assemble((sign, colour), (f" {sentence.place}", "dim"))
             yield [place, level_text(sentence.levels[scale.name], scale), sentence_text(sentence)]
             if sign == "+":
                 yield from reason_rows(sentence, 2)

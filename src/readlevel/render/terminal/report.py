@@ -113,7 +113,7 @@ def _sentence_rows(sentences: Sequence[SentenceReport], scale: Scale) -> Iterato
         if place and (sentence.reasons or sentences[place - 1].reasons):
             yield [Text()]
         level = level_text(sentence.levels[scale.name], scale)
-        yield [Text(f"line {sentence.line}", "dim"), level, sentence_text(sentence)]
+        yield [Text(sentence.place, "dim"), level, sentence_text(sentence)]
         yield from reason_rows(sentence, 2)
 
 

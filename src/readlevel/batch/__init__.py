@@ -1,0 +1,1 @@
+"""Many texts or jobs: processes on one machine, and Ray on several."""

@@ -1,0 +1,148 @@
+"""Joining a Ray cluster, or starting one that talks on loopback only."""
+
+import ipaddress
+import logging
+import os
+import secrets
+import socket
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from importlib.util import find_spec
+from typing import Any
+from urllib.parse import urlsplit
+
+from readlevel.batch.environment import ONE_THREAD, environment
+from readlevel.core.errors import MissingExtraError, ReadlevelError, UsageError
+
+LOCAL = "local"
+_FIND = "auto"
+_NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0"}
+# Despite its name it holds on Linux too. Without it, Ray finds its own address by a route to a
+# public name server, and listens on every interface. It is read when Ray is imported.
+_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+# For a node of ours. Ray would ask the cloud's metadata service about a TPU.
+NODE: dict[str, Any] = {"include_dashboard": False, "resources": {"TPU": 0}}
+# Only the numbers of shares, and the corpora of an experiment, pass through it.
+_OBJECT_STORE_BYTES = 200_000_000
+_SECONDS_TO_ANSWER = 10
+_CORE_LOG_LEVEL = "RAY_BACKEND_LOG_LEVEL"
+
+
+def check_address(address: str) -> None:
+    """Ray itself would go on trying a wrong address for minutes."""
+    if not (find_spec("ray") and find_spec("pyarrow")):
+        raise MissingExtraError("--ray", "ray")
+    if address in (LOCAL, _FIND):
+        return
+    try:
+        socket.create_connection(_host_and_port(address), _SECONDS_TO_ANSWER).close()
+    except OSError as error:
+        raise UsageError(
+            f"No Ray cluster answers at {address} ({error.strerror or error}). "
+            "Give the address that `ray start --head` printed, or use --ray local."
+        ) from error
+
+
+@contextmanager
+def connected(address: str, processes: int | None = None) -> Iterator[None]:
+    """For a local cluster, `processes` is its number of CPUs. Ray's errors become ours."""
+    with ExitStack() as stack:
+        stack.enter_context(_quiet())
+        stack.enter_context(environment(_NO_REPORTS))
+        if address == LOCAL:
+            # Or any user of this machine could run code through the cluster's ports.
+            token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
+            stack.enter_context(environment(ONE_THREAD | token))
+            stack.enter_context(on_loopback())
+            settings = NODE | {"num_cpus": processes, "object_store_memory": _OBJECT_STORE_BYTES}
+        else:
+            stack.enter_context(environment(_LOOPBACK if _is_loopback(address) else {}))
+            settings = {"runtime_env": {"env_vars": ONE_THREAD}}
+        import ray
+
+        stack.callback(ray.shutdown)
+        try:
+            ray.init(address, logging_level=logging.CRITICAL, log_to_driver=False, **settings)
+        except Exception as error:
+            doing = "start" if address == LOCAL else f"be joined at {address}"
+            raise ReadlevelError(f"Ray could not {doing}: {_last_line(error)}") from error
+        try:
+            yield
+        except Exception as error:
+            # The errors of Ray Data have no common base.
+            if not type(error).__module__.startswith("ray."):
+                raise
+            raise ReadlevelError(
+                f"The job failed on the cluster: {_last_line(error)} "
+                "Each node needs this version of readlevel, and memory for its workers."
+            ) from error
+
+
+@contextmanager
+def on_loopback() -> Iterator[None]:
+    """Nodes that are started in here, with the settings of `NODE`, reach no other machine."""
+    with environment(_LOOPBACK | _NO_REPORTS):
+        from unittest.mock import patch
+
+        from ray._private import node, ray_constants
+
+        # Even with the dashboard and usage reports off, Ray starts its API server, which asks
+        # the metadata services of three clouds where it runs. No setting stops that.
+        with (
+            patch.object(node.Node, "start_api_server"),
+            patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        ):
+            yield
+
+
+def count_resource(name: str) -> int:
+    """Such as "CPU" or "GPU", over the whole cluster."""
+    import ray
+
+    return int(ray.cluster_resources().get(name, 0))  # type: ignore[no-untyped-call]
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Ray prints notes for its programmers. What is left of them must not mix with the results."""
+    before = logging.root.manager.disable
+    logging.disable(logging.CRITICAL)
+    try:
+        with (
+            environment({_CORE_LOG_LEVEL: os.environ.get(_CORE_LOG_LEVEL, "fatal")}),
+            warnings.catch_warnings(action="ignore"),
+            redirect_stdout(sys.stderr),
+        ):
+            yield
+    finally:
+        logging.disable(before)
+
+
+def _host_and_port(address: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(f"//{address}")
+        if parts.hostname and parts.port and not parts.path:
+            return parts.hostname, parts.port
+    except ValueError:
+        pass
+    raise UsageError(
+        f"--ray takes local, auto or HOST:PORT, not {address!r}. "
+        "To use a cluster, run the command on one of its nodes."
+    )
+
+
+def _is_loopback(address: str) -> bool:
+    if address == _FIND:
+        return False
+    host, _ = _host_and_port(address)
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _last_line(error: Exception) -> str:
+    lines = str(error).strip().splitlines() or [type(error).__name__]
+    return lines[-1].strip().rstrip(".") + "."

@@ -1,0 +1,36 @@
+"""Telling whether the files behind a job are still the same."""
+
+from collections.abc import Iterable
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+from readlevel.models.store import CARD, folder_of
+from readlevel.text.language import LANGUAGES
+
+
+def digest_of(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()
+
+
+def digest_of_inputs(paths: Iterable[Path]) -> str:
+    """By name, size and time of change: reading them all twice would take long."""
+    return digest_of([(str(path), _stamp(path)) for path in paths])
+
+
+def digest_of_model(model: str | None) -> str:
+    """By content, so that it is the same for a copy on another machine."""
+    digests = []
+    for folder in map(folder_of, [model] if model else map("{}-fast".format, LANGUAGES)):
+        for path in sorted(folder.rglob("[!.]*")):
+            if path.is_file() and path.name != CARD:
+                with path.open("rb") as file:
+                    digests.append(file_digest(file, sha256).hexdigest())
+    return digest_of(digests)
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns

@@ -1,0 +1,56 @@
+"""What is said about a job at its end."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from readlevel.assessment.report import Report
+from readlevel.render.wording import name_of
+
+_MOST_FAILURES = 20
+_MOST_WARNINGS = 10
+
+
+@dataclass(slots=True)
+class Summary:
+    """Of very many messages, the first stand for the rest. `messages` counts them all.
+
+    `failed` is whether a file could not be read, or readlevel itself failed on a text.
+    """
+
+    statuses: dict[str, int] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    messages: int = 0
+    failed: bool = False
+
+    @classmethod
+    def of(cls, reports: list[Report], failed: bool) -> "Summary":
+        failures = [_placed(each.source or "", each.message) for each in reports if each.message]
+        warnings = [_placed(name_of(each), said) for each in reports for said in each.warnings]
+        return cls(
+            dict(Counter(report.status for report in reports)),
+            failures[:_MOST_FAILURES],
+            warnings[:_MOST_WARNINGS],
+            len(failures) + len(warnings),
+            failed,
+        )
+
+    @property
+    def total(self) -> int:
+        return sum(self.statuses.values())
+
+    @property
+    def scored(self) -> int:
+        return self.statuses.get("ok", 0)
+
+    def add(self, later: "Summary") -> None:
+        for status, number in later.statuses.items():
+            self.statuses[status] = self.statuses.get(status, 0) + number
+        self.failures = (self.failures + later.failures)[:_MOST_FAILURES]
+        self.warnings = (self.warnings + later.warnings)[:_MOST_WARNINGS]
+        self.messages += later.messages
+        self.failed |= later.failed
+
+
+def _placed(place: str, message: str) -> str:
+    return f"{place}: {message.removeprefix(f'{place}: ')}"
