@@ -4,6 +4,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import docx
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -121,3 +122,17 @@ def test_the_example_workflows_command_works(command, files):
     line = re.search("run: readlevel (.*)", (ROOT / "docs/gate-workflow.yml").read_text())[1]
     status, out, _ = command(*shlex.split(line.replace("$GITHUB_BASE_REF", "main")))
     assert (status, set(re.findall("::error file=(.*?),", out))) == (1, {"docs/new.md"})
+
+
+def test_a_word_file_is_compared_by_its_text(command, files):
+    def save(*paragraphs):
+        document = docx.Document()
+        for paragraph in paragraphs:
+            document.add_paragraph(paragraph.strip())
+        document.save("docs/guide.docx")
+
+    save(DEBT, *[EASY] * 20)
+    commit()
+    save(*[EASY] * 20, DEBT, NEW)
+    run = command("check", "--base", "HEAD")
+    assert re.findall(r"guide\.docx: This (.*) is", run.out) == ["sentence in paragraph 22"]

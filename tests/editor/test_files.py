@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -25,6 +26,15 @@ def test_a_dropped_file_is_read_and_undo_brings_the_draft_back(editor, page):
 def test_a_web_page_opens_as_its_prose(editor):
     editor.drop({"page.html": f"<nav>Home</nav><h1>Cats</h1><p>{EASY}</p><script>x()</script>"})
     editor.expect_text(f"Cats\n\n{EASY}")
+
+
+@pytest.mark.parametrize("name", ["de-igel.docx", "de-igel.pdf"])
+def test_a_word_or_pdf_file_opens_as_its_prose(editor, page, name):
+    with page.expect_file_chooser() as dialog:
+        editor.click("Open file")
+    dialog.value.set_files(Path(__file__).parents[1] / "readers" / "saved" / name)
+    expect(page.locator(".cm-line").first).to_have_text("Der Igel im Garten", timeout=60_000)
+    expect(page.locator("#draft-name")).to_have_text(name)
 
 
 def test_an_unreadable_file_leaves_the_draft_alone(editor, page):

@@ -1,11 +1,13 @@
 """The result for one text. Every output format is made from it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
-from readlevel.core.errors import Status
+from readlevel.core.errors import DataError, Status
 
 SCHEMA = 1
+
+Part = TypeVar("Part")
 
 
 @dataclass(slots=True)
@@ -109,6 +111,27 @@ class Report:
     sentences: list[SentenceReport] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Report":
+        """Undoes `to_dict`, of this release or an earlier one. Unknown fields are ignored."""
+        try:
+            if data["schema"] > SCHEMA:
+                raise DataError("This report is from a newer readlevel. Upgrade to open it.")
+            sentences = [
+                _made(
+                    SentenceReport,
+                    each,
+                    levels=_levels(each),
+                    reasons=[_made(Reason, reason) for reason in each["reasons"]],
+                )
+                for each in data["sentences"]
+            ]
+            model = data["model"] and _made(ModelName, data["model"])
+            return _made(cls, data, model=model, levels=_levels(data), sentences=sentences)
+        except (KeyError, TypeError, AttributeError) as error:
+            cause = f"it has no field {error}" if isinstance(error, KeyError) else error
+            raise DataError(f"This is no report of readlevel: {cause}.") from error
+
     def to_dict(self) -> dict[str, Any]:
         """The report as JSON data."""
         return {
@@ -126,3 +149,14 @@ class Report:
             "sentences": [sentence.to_dict() for sentence in self.sentences],
             "warnings": list(self.warnings),
         }
+
+
+def _made(kind: type[Part], data: dict[str, Any], **parts: object) -> Part:
+    return kind(**{name: data[name] for name in kind.__annotations__ if name in data} | parts)
+
+
+def _levels(data: dict[str, Any]) -> dict[str, Level]:
+    return {
+        name: _made(Level, level, interval=tuple(level["interval"]))
+        for name, level in data["levels"].items()
+    }

@@ -44,7 +44,7 @@ def read_packed(data: bytes, name: str) -> Document | None:
 
 def _read_zip(data: bytes) -> Document | None:
     from readlevel.readers import epub
-    from readlevel.readers.archive import Archive
+    from readlevel.readers.archive import Archive, damaged
     from readlevel.readers.office import docx, odt
 
     archive = Archive(data)
@@ -52,7 +52,9 @@ def _read_zip(data: bytes) -> Document | None:
         return odt.read(archive)
     if epub.CONTAINER in archive:
         return epub.read(archive)
-    if archive.has_folder("word") and docx.main_part(archive).lstrip("/").startswith("word/"):
+    if (main := docx.main_part(archive)) in archive and main.lstrip("/").startswith("word/"):
         return docx.read(archive)
+    if archive.has_folder("word/_rels"):
+        raise damaged("its text is missing")
     refuse_known_binary(data)
     return None

@@ -5,6 +5,7 @@ overruled where columns of running text were drawn row by row or from the right,
 column was not drawn from the top down.
 """
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from itertools import pairwise
 
 from readlevel.readers.pdf.page import Line, rows_of
 
+_INNER_STOP = re.compile("[。！？].")
 _MOST_GUTTERS = 4
 _FEWEST_LINES = 3
 # In units of the font's size.
@@ -23,8 +25,8 @@ def in_reading_order(lines: list[Line], depth: int = _MOST_GUTTERS) -> list[Line
     if len(rows) == len(lines) and _is_one_column(lines):
         return [line for [line] in rows]
     edges = Counter(round(line.left) for line in lines)
-    for edge, count in edges.most_common(2 * _MOST_GUTTERS if depth else 0):
-        if count > 1 and (ordered := _split_at(lines, edge - 1, depth)):
+    for edge, _ in edges.most_common(2 * _MOST_GUTTERS if depth else 0):
+        if ordered := _split_at(lines, edge - 1, depth):
             return ordered
     return lines
 
@@ -39,7 +41,7 @@ def _is_one_column(lines: Sequence[Line]) -> bool:
 
 
 def _split_at(lines: Sequence[Line], gutter: float, depth: int) -> list[Line] | None:
-    """Lines that cross the gutter, such as a title, cut the page into bands. None if all is well."""
+    """Lines that cross the gutter, as a title does, cut the page into bands. None if in order."""
     crossing = sorted(line.baseline for line in lines if line.left < gutter < line.right)
     bands: dict[int, list[Line]] = defaultdict(list)
     for line in lines:
@@ -61,16 +63,18 @@ def _split_at(lines: Sequence[Line], gutter: float, depth: int) -> list[Line] | 
 def _is_out_of_order(band: Sequence[Line], left: Sequence[Line], right: Sequence[Line]) -> bool:
     on_left = set(left)
     switches = sum((a in on_left) != (b in on_left) for a, b in pairwise(band))
-    is_row_by_row = switches >= max(2, 1.4 * min(len(rows_of(left)), len(rows_of(right))))
+    rises = sum(b.baseline < a.baseline - a.size / 2 for a, b in pairwise(band))
+    is_row_by_row = switches > 1 + 10 * rises
     starts_right = switches == 1 and band[0] not in on_left
     if not (is_row_by_row or starts_right) or len(left) < _FEWEST_LINES:
         return False
-    return _is_running_text(left) and (len(right) < _FEWEST_LINES or _is_running_text(right))
+    return _is_running_text(left) or _is_running_text(right)
 
 
 def _is_running_text(lines: Sequence[Line]) -> bool:
     """Most of its lines are about as wide as the widest, and many start inside a sentence."""
     width = sorted(line.width for line in lines)[len(lines) * 4 // 5]
     full = sum(line.width > max(0.7 * width, _NARROWEST_COLUMN * line.size) for line in lines)
-    capitals = sum(line.text[0].isupper() or line.text[0].isdigit() for line in lines)
-    return full > 0.5 * len(lines) and capitals < 0.8 * len(lines)
+    small = sum(line.text[0].islower() for line in lines)
+    stops = sum(bool(_INNER_STOP.search(line.text)) for line in lines)
+    return full > max(0.4 * len(lines), 2) and (small > 0.3 * len(lines) or stops > 1)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from readlevel.readers.pdf.page import Line, Page, rows_of
 from readlevel.readers.pdf.wrapping import ENDED, usual_leading
@@ -82,6 +83,20 @@ def remove_furniture(pages: Sequence[Page], body_size: float) -> None:
     for page, rows in zip(pages, by_page, strict=True):
         unwanted = dropped[id(page)] | set(_contents(rows)) | set(_page_number(page, rows))
         page.lines = [line for line in page.lines if line not in unwanted]
+    heads = [_repeated_head(before, page) for before, page in pairwise(pages)]
+    for page, head in zip(pages[1:], heads, strict=True):
+        page.lines = [line for line in page.lines if line not in head]
+
+
+def _repeated_head(before: Page, page: Page) -> set[Line]:
+    """A table that goes on from the page before may show its first row again."""
+
+    def cells(row: Sequence[Line]) -> list[tuple[str, int]]:
+        return [(line.text, round(line.left)) for line in row]
+
+    top = rows_of(page.lines)[0] if page.lines else []
+    is_repeated = len(top) > 1 and cells(top) in map(cells, rows_of(before.lines))
+    return set(top) if is_repeated and len(top[0].text) > 2 else set()
 
 
 def _margin(
@@ -114,6 +129,8 @@ def _looks_like_furniture(row: _Row, body_size: float) -> bool:
     size = max(line.size for line in row.lines)
     if size > _LARGER * body_size:
         return False
+    if row.lines[-1].text == str(row.page.number) and row.lines[-1].left > 0.5 * row.page.width:
+        return True
     if any(_PAGE_NUMBER.fullmatch(line.text) for line in (row.lines[0], row.lines[-1])):
         return len(row.lines) == 1 or abs(2 * row.place) < 0.1 * row.page.height
     if _WITH_PAGE_LABEL.search(row.text):

@@ -41,7 +41,10 @@ def check_legibility(pages: Sequence[Page], vocabulary: Vocabulary) -> list[str]
     if scanned and not read:
         raise UnreadableError(f"This PDF is scanned: it holds pictures, not text. {_USE_OCR}")
     _refuse_vertical(read)
+    return _warnings(read, scanned, garbled)
 
+
+def _warnings(read: Sequence[Page], scanned: Sequence[Page], garbled: Sequence[Page]) -> list[str]:
     warnings = []
     if scanned:
         warnings.append(

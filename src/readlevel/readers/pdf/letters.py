@@ -15,7 +15,7 @@ _RADICALS = dict(
 _FORMS = str.maketrans(
     {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in _COMPATIBLE}
     | _RADICALS
-    | {"\ufffe": "-", "\u2010": "-", "\u2011": "-"}
+    | {"\ufffe": "-", "\uffff": "", "\u2010": "-", "\u2011": "-"}
 )
 # Ligatures that are given by their place in a font: in TeX's two encodings, and in Calibri.
 _LIGATURES = {
@@ -24,13 +24,17 @@ _LIGATURES = {
     **{"Ɵ": "ti", "Ʃ": "tt", "ƫ": "tti", "ƞ": "tf"},
 }
 _LIGATURE = re.compile("(?<=[a-z])[{0}]|[{0}](?=[a-z])".format("".join(_LIGATURES)))
-# TeX draws an accent and then the letter under it.
-_ACCENTS = {"¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "˚": "\u030a"}
-_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}]) ?([A-Za-z])")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 # What is left of a letter that the file does not name.
 UNKNOWN = re.compile(r"[\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]")
+# TeX draws an accent and its letter one over the other.
+ACCENTS = dict(zip("¨´`ˆ˜ˇ˚¸", "\u0308\u0301\u0300\u0302\u0303\u030c\u030a\u0327", strict=True))
+
+
+def with_accent(letter: str, accent: str) -> str:
+    """One character: the bare letter if Unicode has none with that accent."""
+    return unicodedata.normalize("NFC", letter.replace("ı", "i") + ACCENTS[accent])[0]
 
 
 def plain_letters(text: str) -> str:
@@ -39,5 +43,4 @@ def plain_letters(text: str) -> str:
     # PDFium gives a rare character as its two halves in UTF-16.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_FORMS)
     text = _LIGATURE.sub(lambda found: _LIGATURES[found[0]], text)
-    text = _ACCENTED.sub(lambda found: found[2] + _ACCENTS[found[1]], text)
     return unicodedata.normalize("NFC", _CONTROL.sub("\ufffd", text))

@@ -34,6 +34,17 @@ def without_markers(lines: Sequence[Line], body_size: float) -> Iterator[Line]:
         is_item = False
 
 
+def has_hanging_marker(line: Line, after: Line) -> bool:
+    """A marker stands out to the left of the line below, even where no gap sets it off."""
+    space = (after.left - line.left - line.first_word_width) / line.size
+    return 0.15 < space < 1 and without_first_marker(line) != line
+
+
+def without_first_marker(line: Line) -> Line:
+    marker, _, text = line.text.partition(" ")
+    return line._replace(text=text) if text and _MARKER.fullmatch(marker) else line
+
+
 def _marks(line: Line, after: Line, body_size: float) -> bool:
     if not (line.is_in_row_of(after) and 0 < after.left - line.right < _WIDEST_INDENT * after.size):
         return False

@@ -6,12 +6,16 @@ from itertools import pairwise
 
 from readlevel.readers.extracted import Paragraph
 from readlevel.readers.pdf.hyphens import Joiner
-from readlevel.readers.pdf.markers import TYPED_MARKER
+from readlevel.readers.pdf.markers import TYPED_MARKER, has_hanging_marker, without_first_marker
 from readlevel.readers.pdf.page import Line, Page
 from readlevel.readers.pdf.vocabulary import Vocabulary
 from readlevel.readers.pdf.wrapping import ENDED, SetLine, Typesetting, runs_on
 
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|Abb(?:ildung|\.)|Tabelle|图|表) ?\d+(?:[.:：] | |$)")
+_OPENER = re.compile(
+    r"(?:An?|At|For|If|In|It|On|She|The[ny]?|This|We|You"
+    r"|Am|Bei|Das|Der|Die|Eine?|E[rs]|Für|Ich|Im|Mit|Wenn|Wir) "
+)
 _MOST_SLACK = 0.25
 
 
@@ -19,26 +23,38 @@ def paragraphs_of(pages: Sequence[Page], body_size: float, words: Vocabulary) ->
     setting = Typesetting(pages, body_size)
     lines = [line for page in pages for line in setting.set_lines(page)]
     judge = _Judge(lines, setting.measure)
+    groups = _grouped(lines, judge, body_size)
+    joiner = Joiner(words, (pair for g in groups for pair in pairwise(s.line.text for s in g)))
+    marked = [False, *(g[0].line.is_item or _hangs(g) for g in groups), False]
+    for number, (first, *_) in enumerate(groups):
+        if not first.line.is_item and any(marked[number : number + 3]):
+            first.line = without_first_marker(first.line)
+    return [_paragraph(group, joiner) for group in groups]
+
+
+def _hangs(group: Sequence[SetLine]) -> bool:
+    return len(group) > 1 and has_hanging_marker(group[0].line, group[1].line)
+
+
+def _grouped(lines: Sequence[SetLine], judge: "_Judge", body_size: float) -> list[list[SetLine]]:
     groups: list[list[SetLine]] = []
+    current: list[SetLine] = []
     # A paragraph of the body that broke off, while notes, a caption or a table came between.
-    waiting: list[SetLine] | None = None
+    waiting: list[SetLine] = []
+    only_asides_since = True
     for each in lines:
-        if groups and judge.continues(groups[-1], each):
-            groups[-1].append(each)
-            continue
-        if groups and groups[-1][-1].line.has_size(body_size) and judge.breaks_off(groups[-1][-1]):
-            waiting = groups[-1]
-        if waiting and judge.resumes(waiting[-1], each):
-            waiting.append(each)
-            groups.append(waiting)
-            waiting = None
-            continue
-        if waiting and each.in_running_text and not _is_aside(each.line, body_size):
-            waiting = None
-        groups.append([each])
-    unique = {id(group): group for group in groups}.values()
-    joiner = Joiner(words, (pair for g in unique for pair in pairwise(s.line.text for s in g)))
-    return [_paragraph(group, joiner) for group in unique]
+        if not (current and judge.continues(current, each)):
+            if current and current[-1].line.has_size(body_size) and judge.breaks_off(current[-1]):
+                waiting, only_asides_since = current, True
+            if waiting and judge.resumes(waiting[-1], each, is_next=only_asides_since):
+                current, waiting = waiting, []
+            else:
+                groups.append(current := [])
+                if not _is_aside(each.line, body_size):
+                    only_asides_since = False
+                    waiting = [] if each.in_running_text else waiting
+        current.append(each)
+    return groups
 
 
 def _is_aside(line: Line, body_size: float) -> bool:
@@ -56,8 +72,8 @@ class _Judge:
             for a, b in pairwise(lines)
             if b.follows_closely and a.in_running_text and runs_on(a.line, b.line)
         )
-        self._is_ragged = bool(rooms) and rooms[len(rooms) * 4 // 5] > 0
-        self._slack = _MOST_SLACK * measure if self._is_ragged else 0
+        is_ragged = bool(rooms) and rooms[len(rooms) * 9 // 10] > 0
+        self._slack = _MOST_SLACK * measure if is_ragged else 0
 
     def continues(self, group: Sequence[SetLine], this: SetLine) -> bool:
         last, line = group[-1], this.line
@@ -76,21 +92,32 @@ class _Judge:
             return room <= 0 and len(group) > 1 and line.left > group[0].line.left + 2 * line.size
         if runs_on(last.line, line) and not (last.line.is_typewriter and room > 0):
             return room <= 0 or last.line.width > 0.5 * (last.edge - last.line.left)
+        is_in_line = abs(line.left - last.line.left) < 0.7 * line.size
+        slack = self._slack
+        if (
+            len(group) > 1
+            and is_in_line
+            and abs(group[-2].line.right - line.right) > 0.1 * line.size
+        ):
+            # A paragraph of ragged lines hardly ends without a stop, and right above the next.
+            slack = _MOST_SLACK * self._measure * last.in_running_text
         if has_ended:
-            is_indented = len(group) > 1 and abs(line.left - last.line.left) > 0.7 * line.size
-            return room <= 0 and not is_indented
-        return room <= self._slack + 0.3 * line.size
+            return room <= slack * last.line.text.endswith(":") and (is_in_line or len(group) == 1)
+        # Browsers draw bullets as shapes, so only its first word shows where an item starts.
+        if _OPENER.match(line.text) and not (this.in_running_text and len(group) > 1):
+            return False
+        return room <= slack + 0.3 * line.size
 
     def breaks_off(self, last: SetLine) -> bool:
         is_full = last.edge - last.line.right < _MOST_SLACK * self._measure
         return is_full and self._is_wide(last) and not ENDED.search(last.line.text[-6:])
 
-    def resumes(self, last: SetLine, this: SetLine) -> bool:
+    def resumes(self, last: SetLine, this: SetLine, *, is_next: bool) -> bool:
         if this.page > last.page + 2 or this.line.is_item or not this.line.has_size(last.line.size):
             return False
         if this.line.text[0].islower() and (this.in_running_text or ENDED.search(this.line.text)):
-            return True
-        return self._has_moved_on(last, this) and self._carries_over(last, this)
+            return last.in_running_text
+        return is_next and self._has_moved_on(last, this) and self._carries_over(last, this)
 
     def _is_same_row(self, last: SetLine, this: SetLine) -> bool:
         """A formula or a small picture can cut a line of running text in two."""

@@ -10,8 +10,12 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
+from readlevel.readers.pdf.letters import ACCENTS, with_accent
+
 # Numbers stand apart, since they may be raised. PDFium marks a hyphen that ends a line.
-_RUN = re.compile(r"[\d*†‡]+|[^ \r\n\t\xa0\u3000\d*†‡\ufffe]+\ufffe?|\ufffe")
+_RUN = re.compile(r"[\d*†‡]+|[^ \r\n\t\xa0\u3000\d*†‡\ufffe\uffff]+\ufffe?|\ufffe")
+_ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
+_MERGED = "\uffff"
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
 _TYPEWRITER = re.compile(rb"mono(?!type)|courier|consol|menlo|monaco|monl|cmtt|sftt", re.IGNORECASE)
 _MATHS = re.compile(rb"math|cmmi|cmsy|msbm", re.IGNORECASE)
@@ -20,6 +24,7 @@ _LARGE_SYMBOLS = re.compile(rb"cmex|mathextension|[pt]xex", re.IGNORECASE)
 # A scan lies a little askew. Text at a wider angle is a watermark or a stamp.
 _MOST_SLANT = 0.12
 _SAMPLES = 40
+_LONGEST_LINE = 100
 
 
 class Style(NamedTuple):
@@ -70,14 +75,15 @@ class TextPage:
 
     def words(self) -> Iterator[Word]:
         """Each is placed on the page as turned so that it reads from left to right."""
-        text = self._text()
+        text = self._with_accents(self._text())
         position = 0
         for run in _RUN.finditer(text):
             start, end = run.span()
             spaces = sum(
-                not raw.FPDFText_IsGenerated(self._handle, i) for i in range(position, start)
+                text[index] != _MERGED and not raw.FPDFText_IsGenerated(self._handle, index)
+                for index in range(position, start)
             )
-            sees_space, position = start > position, end
+            sees_space, position = bool(text[position:start].strip(_MERGED)), end
             for first, last in self._on_one_baseline(start, end - 1):
                 if word := self._word(text[first : last + 1], first, last, spaces, sees_space):
                     yield word
@@ -96,6 +102,26 @@ class TextPage:
             else chr(code if 0 < code <= 0x10FFFF and code != 0xFFFE else 0xFFFD)
             for index, code in enumerate(codes)
         )
+
+    def _with_accents(self, text: str) -> str:
+        characters = list(text)
+        for index in (accent.start() for accent in _ACCENT.finditer(text)):
+            left, bottom, right, top = self._glyph(index)
+            # PDFium puts the accent of a capital after the word, or after the whole line.
+            for other in (index + 1, *range(index - 1, max(index - _LONGEST_LINE, -1), -1)):
+                if text[other : other + 1].isalpha() and text[other] not in ACCENTS:
+                    its_left, its_bottom, its_right, its_top = self._glyph(other)
+                    is_near = min(abs(bottom - its_top), abs(top - its_bottom)) < top - bottom + 1
+                    if is_near and its_left < (left + right) / 2 < its_right:
+                        characters[other] = with_accent(text[other], text[index])
+                        characters[index] = _MERGED
+                        break
+        return "".join(characters)
+
+    def _glyph(self, index: int) -> tuple[float, float, float, float]:
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        raw.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
+        return left.value, bottom.value, right.value, top.value
 
     def _on_one_baseline(self, first: int, last: int) -> list[tuple[int, int]]:
         if first < last:
@@ -123,10 +149,8 @@ class TextPage:
 
     def _floats(self, index: int, baseline: float, size: float) -> bool:
         """Some fonts have raised digits of their own, which are set on the baseline."""
-        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
-        raw.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
-        is_drawn = top.value - bottom.value > 0.1 * size
-        return is_drawn and baseline - self._turned(0, bottom.value, 0)[1] > 0.22 * size
+        _, bottom, _, top = self._glyph(index)
+        return top - bottom > 0.1 * size and baseline - self._turned(0, bottom, 0)[1] > 0.22 * size
 
     def _origin(self, index: int, style: Style) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)

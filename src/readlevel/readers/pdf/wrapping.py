@@ -11,7 +11,7 @@ from readlevel.readers.pdf.page import Line, Page
 
 ENDED = re.compile(r"[.!?:…。！？：][\"'”“’»«)\]）」』]*$")
 
-_OPEN = re.compile(r"(?:[,，、]|\w[-\xad])$")
+_OPEN = re.compile(r"(?:[，、]|\w[-\xad])$")
 # Lengths are in units of the font's size.
 _USUAL_LEADING, _WIDEST_LEADING = 1.2, 2.9
 _NARROWEST_TEXT = 12

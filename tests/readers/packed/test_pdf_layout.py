@@ -1,0 +1,156 @@
+import textwrap
+
+import pytest
+
+import readlevel
+from readlevel.readers import read_bytes
+from readlevel.readers.pdf.hyphens import Joiner
+from readlevel.readers.pdf.letters import plain_letters
+from readlevel.readers.pdf.vocabulary import Vocabulary
+
+FIRST = (
+    "The river rises in the hills above the town and runs through a narrow valley, where it once "
+    "drove the wheels of eleven mills. Only two of them are standing today, and neither of them "
+    "has ground any corn for as long as the oldest people in the valley can remember, or longer."
+)
+SECOND = (
+    "Below the bridge the water slows down and spreads over the meadows in winter. Farmers used to "
+    "welcome these floods because they kept the frost from the grass, so that the sheep had fresh "
+    "food some weeks before those on the higher ground had any."
+)
+
+
+def block(text, x=60, y=200, width=60, size=10):
+    lines = textwrap.wrap(text, width)
+    return [(x, y + 1.3 * size * number, line, size) for number, line in enumerate(lines)]
+
+
+LEFT, RIGHT = block(FIRST, width=40), block(SECOND, x=320, width=40)
+ROW_BY_ROW = sorted(LEFT + RIGHT, key=lambda line: line[1])
+
+
+@pytest.mark.parametrize("columns", [LEFT + RIGHT, RIGHT + LEFT, ROW_BY_ROW])
+def test_two_columns_under_a_title_in_any_order_of_drawing(pdf, paragraphs, columns):
+    page = [(150, 160, "The story of a river and its mills", 18, "B"), *columns]
+    assert paragraphs(pdf(page)) == ["The story of a river and its mills", FIRST, SECOND]
+
+
+def test_a_page_that_was_drawn_from_the_bottom_up(pdf, paragraphs):
+    assert paragraphs(pdf((block(FIRST) + block(SECOND, y=300))[::-1])) == [FIRST, SECOND]
+
+
+def test_a_paragraph_runs_past_notes_and_furniture_to_the_next_page(pdf, tmp_path):
+    lines = block(FIRST, y=600)
+    note = [(60, 717, "1", 5), (64, 720, "A note on the mills.", 8)]
+    mark = "BT /F 10 Tf 60 400 Td (A short line.) Tj /F 6 Tf 4 Ts (1) Tj 0 Ts ET"
+    rest = [(x, y - 500, text, size) for x, y, text, size in lines[2:]]
+    pages = [
+        [(60, 60, title), (520, 60, str(number)), *body, (250, 770, "Printed for our members")]
+        for number, title, body in [(7, "Rivers", [mark, *lines[:2], *note]), (8, "Mills", rest)]
+    ]
+    (path := tmp_path / "a.pdf").write_bytes(pdf(*pages))
+    sentences = readlevel.assess(path, sentences=True).sentences
+    assert (
+        " ".join(each.text for each in sentences) == f"A short line. {FIRST} A note on the mills."
+    )
+    assert [each.page for each in sentences] == [1, 1, 2, 1]
+
+
+def test_headings_at_the_top_of_pages_are_no_running_header(pdf, paragraphs):
+    pages = [[(60, 70, f"Chapter {n}", 16, "B"), *block(FIRST, y=100)] for n in (1, 2, 3)]
+    assert paragraphs(pdf(*pages))[::2] == ["Chapter 1", "Chapter 2", "Chapter 3"]
+
+
+def test_headings_items_and_cells_end_sentences(pdf, paragraphs):
+    page = [
+        *block(FIRST, y=148),
+        (60, 213, "What to bring", 10, "B"),
+        *[(60, 226, "•"), (78, 226, "boots"), (60, 239, "• a map of the valley")],
+        *[(60, 252, "1."), (78, 252, "Walk"), (60, 265, "2."), (78, 265, "Rest")],
+        *[(60, 300, "Upper mill"), (160, 300, "open at"), (160, 313, "weekends"), (260, 300, "4")],
+    ]
+    items = ["boots", "a map of the valley", "Walk", "Rest"]
+    cells = ["Upper mill", "open at weekends", "4"]
+    assert paragraphs(pdf(page)) == [FIRST, "What to bring", *items, *cells]
+
+
+def test_contents_code_and_watermarks_are_no_prose(pdf, paragraphs):
+    page = [
+        (60, 160, "The mills . . . . . . . . . . 12"),
+        *block(FIRST),
+        (60, 300, "flow = measure(river)", 10, "C"),
+        "BT /B 60 Tf .7 .7 -.7 .7 200 300 Tm (DRAFT) Tj ET",
+        (700, 400, "Off the page"),
+    ]
+    assert paragraphs(pdf(page)) == [FIRST]
+
+
+def test_a_drop_capital_and_drawn_accents_join_their_words(pdf, paragraphs):
+    page = [
+        (60, 213, "O", 30),
+        *block("nce there was a mill that stood by the river and turned all day.", x=85, width=40),
+        r"BT /F 10 Tf 60 500 Td [(Die M) -100 (\250) 433 (uhle)] TJ ET",
+    ]
+    first, second = paragraphs(pdf(page))
+    assert first == "Once there was a mill that stood by the river and turned all day."
+    assert second == "Die Mühle"
+
+
+@pytest.mark.parametrize(
+    ("page", "turn"),
+    [
+        ("/MediaBox[0 0 600 800]/Rotate 90", "1 0 0 1 0 0"),
+        ("/MediaBox[0 0 600 800]/Rotate 180", "1 0 0 1 0 0"),
+        ("/MediaBox[0 0 800 600]/Rotate 90", "0 1 -1 0 800 0"),
+        ("/MediaBox[0 0 800 600]", "0 -1 1 0 0 600"),
+        ("/MediaBox[0 0 600 800]", "-1 0 0 -1 600 800"),
+        ("/MediaBox[100 100 400 500]", ".5 0 0 .5 100 100"),
+    ],
+)
+def test_turned_and_scaled_pages(pdf, paragraphs, page, turn):
+    assert paragraphs(pdf([f"{turn} cm", *ROW_BY_ROW], page=page)) == [FIRST, SECOND]
+
+
+def test_a_pdf_is_known_by_its_content(pdf):
+    assert read_bytes(pdf(block(FIRST)), "saved.txt", format="md").source == FIRST
+
+
+@pytest.mark.parametrize(
+    ("language", "broken", "whole"),
+    [
+        ("the", "an exam-|ple", "an example"),
+        ("the", "some-|thing", "something"),
+        ("the", "a well-|known fact", "a well-known fact"),
+        ("the", "long-|term", "long-term"),
+        ("the", "mother-|in-law", "mother-in-law"),
+        ("the", "anti-|Roman", "anti-Roman"),
+        ("the", "a 20-|year plan", "a 20-year plan"),
+        ("the", "pre-|and post-war", "pre- and post-war"),
+        ("the", "col-|or", "color"),
+        ("the", "zyxo-|phrane", "zyxophrane"),
+        ("the", "soft\xad|ware", "software"),
+        ("the", "wait—|no", "wait—no"),
+        ("the", "at https://example.|org/a", "at https://example.org/a"),
+        ("und", "E-|Mail", "E-Mail"),
+        ("und", "Ein-|und Ausgang", "Ein- und Ausgang"),
+        ("und", "Garten-|zaunlatte", "Gartenzaunlatte"),
+        ("und", "deutsch-|polnische", "deutsch-polnische"),
+        ("und", "我家有一只|小狗", "我家有一只小狗"),
+    ],
+)
+def test_joining_lines(language, broken, whole):
+    line, after = broken.split("|")
+    joiner = Joiner(Vocabulary([language, line, after]), [("informa-", "tion")])
+    assert joiner.line_before(line, after) + after == whole
+
+
+def test_the_documents_own_spelling_decides_a_hyphen():
+    splits = [("informa-", "tion")]
+    assert Joiner(Vocabulary(["to-day"]), splits).line_before("to-", "day") == "to-"
+    assert Joiner(Vocabulary(["the"]), splits).line_before("to-", "day") == "to"
+
+
+def test_ligatures_and_radicals_become_letters():
+    assert plain_letters("ﬁnal oﬃce e\x1bort quesƟon ⼀⻢ \ud840\udc00") == (
+        "final office effort question 一马 𠀀"
+    )
