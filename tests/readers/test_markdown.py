@@ -108,3 +108,9 @@ def test_the_short_cuts_give_what_the_parser_and_the_outline_give(source):
 def test_a_document_can_be_copied_before_its_anchors_are_found():
     document = parse("One *two*.\n\n| a | b |\n|-|-|\n", "md")
     assert copy.deepcopy(document) == document
+
+
+def test_a_very_long_run_of_signs_is_text(prose, places):
+    source = f"*We* ran {'*' * 200} **home**."
+    assert prose(source, "md") == [f"We ran {'*' * 200} home."]
+    assert places(source, "md", "home") == [(212, 216)]

@@ -44,6 +44,7 @@ def nested(depth):
     ("name", "make", "limit"),
     [
         ("t.xlsx", lambda: xlsx('<row r="2"', '<row r="99999999999"'), "1,048,576 rows"),
+        ("t.xlsx", lambda: xlsx("</sheetData>", "<a>" * 2_100_000), "2,000,000 tags"),
         ("t.ods", lambda: ods(rows=10**9), "1,048,576 rows"),
         ("t.ods", lambda: ods(columns=10**9), "16,384 columns"),
         ("t.ods", lambda: ods(rows=10**6, columns=10**4), "200 MB"),
@@ -59,7 +60,9 @@ def test_a_table_past_a_limit_is_refused(name, make, limit):
 
 
 def test_a_workbook_is_not_unpacked_past_the_limit(monkeypatch):
-    monkeypatch.setattr("readlevel.readers.tables.excel.MAX_UNPACKED_WORKBOOK_BYTES", 1_000_000)
+    monkeypatch.setattr(
+        "readlevel.readers.tables.excel_archive.MAX_UNPACKED_WORKBOOK_BYTES", 1_000_000
+    )
     assert read_table_bytes(xlsx(), "t.xlsx").columns == ("text",)
     with pytest.raises(TooLargeError, match="unpacks to more than the limit of 1 MB"):
         read_table_bytes(xlsx("Go.", "a" * 1_000_000), "t.xlsx")
@@ -68,6 +71,12 @@ def test_a_workbook_is_not_unpacked_past_the_limit(monkeypatch):
 def test_a_workbook_whose_size_cannot_be_trusted_is_refused():
     with pytest.raises(UnreadableError, match="damaged"):
         read_table_bytes(xlsx(method=zipfile.ZIP_BZIP2), "t.xlsx")
+
+
+def test_a_book_with_many_commas_is_one_cell_of_a_tsv_file():
+    book = "so, " * 20_000
+    (row,) = read_table_bytes(f"id\ttext\n1\t{book}\n".encode(), "t.tsv").rows()
+    assert row.cells["text"] == book
 
 
 def test_a_row_nested_too_deeply_spoils_no_other():

@@ -15,6 +15,7 @@ MAX_PDF_MEMORY_BYTES = 1_000_000_000
 
 # A workbook's sheets are read row by row, so it may unpack to more than a document.
 MAX_UNPACKED_WORKBOOK_BYTES = 800_000_000
+MAX_TAGS_A_SHEET_ROW = 2_000_000
 # Those of Excel and LibreOffice.
 MAX_SHEET_ROWS = 1_048_576
 MAX_COLUMNS = 16_384

@@ -43,6 +43,7 @@ _NOT_PROSE = re.compile(
     """,
     re.VERBOSE,
 )
+_LONG_RUN = re.compile(r"\*{100,}+|_{100,}+|~{100,}+")
 # Where any rule can begin. markdown-it would also stop at each hyphen and line break.
 _MARKUP_START = re.compile(r"[\\`*_~\[\]<&{$]|!\[|:[a-z]")
 # Code, emphasis and links that have one reading whatever else the paragraph holds.
@@ -128,10 +129,10 @@ def _parser(with_links: bool) -> MarkdownIt:
     by_sign: dict[str, list[Rule]] = {
         "\\": [escape],
         "`": [_with_span(backtick)],
-        "~": [strikethrough.tokenize],
+        "~": [_long_run, strikethrough.tokenize],
         "<": [autolink, html_inline],
         "&": [entity],
-        **{sign: [emphasis.tokenize] for sign in "*_"},
+        **{sign: [_long_run, emphasis.tokenize] for sign in "*_"},
         **{sign: [_with_span(_not_prose)] for sign in "[{:$"},
     }
     if with_links:
@@ -161,6 +162,16 @@ def _with_span(rule: Rule) -> Rule:
         return found
 
     return located
+
+
+def _long_run(state: StateInline, silent: bool) -> bool:
+    """No emphasis is that deep, and markdown-it would make a token of each sign."""
+    run = _LONG_RUN.match(state.src, state.pos, state.posMax)
+    if run:
+        if not silent:
+            state.push("text", "", 0).content = run[0]
+        state.pos = run.end()
+    return bool(run)
 
 
 def _not_prose(state: StateInline, silent: bool) -> bool:

@@ -8,18 +8,13 @@ from datetime import datetime, time
 from functools import partial
 from io import BytesIO
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from readlevel.core.errors import ReadlevelError, TooLargeError, UnreadableError
-from readlevel.core.limits import MAX_UNPACKED_WORKBOOK_BYTES
 from readlevel.readers.binary import refuse_known_binary
-from readlevel.readers.decoding import CHUNK_BYTES
 from readlevel.readers.files import File, read_whole
 from readlevel.readers.tables.table import Hints, Record, Records, Table
 from readlevel.readers.tables.workbooks import number_text, read_workbook, refuse_large_sheet
-
-if TYPE_CHECKING:
-    from zipfile import ZipFile
 
 _ROWS_AT_ONCE = 100
 _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
@@ -32,21 +27,23 @@ _UNCALCULATED = (
 
 
 def read_excel(file: File, hints: Hints) -> Table:
-    from zipfile import ZipFile
+    from openpyxl.reader.excel import ExcelReader
 
-    from openpyxl import load_workbook
+    from readlevel.readers.tables.excel_archive import WorkbookArchive
 
     data = read_whole(file)
     if not data.startswith(b"PK"):
         refuse_known_binary(data)
     with _parsing():
-        archive = ZipFile(BytesIO(data))
-        _refuse_large_content(archive)
-        notes = [_UNCALCULATED] if _has_uncalculated_formulas(archive) else []
-        book = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        reader = ExcelReader(BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        reader.archive = archive = WorkbookArchive(data)
+        reader.read()
+        # Libraries that write formulas, but cannot work them out, ask the next reader to.
+        is_stale = b'fullCalcOnLoad="1"' in archive.read(reader.parser.workbook_part_name)
+        notes = [_UNCALCULATED] if is_stale and archive.has_formulas else []
         sheets = {
             sheet.title: partial(_read_sheet, sheet)
-            for sheet in book.worksheets
+            for sheet in reader.wb.worksheets
             if sheet.sheet_state == "visible"
         }
     return read_workbook(file.name, sheets, hints.text_column, notes)
@@ -61,38 +58,12 @@ def _parsing() -> Iterator[None]:
     except (ReadlevelError, MemoryError):
         raise
     except Exception as error:  # Damage surfaces as almost any error of zip, XML or openpyxl.
+        if isinstance(error.__cause__, TooLargeError):
+            raise error.__cause__ from None
         raise UnreadableError(
             "This is not an xlsx workbook, or it is damaged. "
             "Open it in a spreadsheet program and save it again, as .xlsx or .csv."
         ) from error
-
-
-def _refuse_large_content(archive: "ZipFile") -> None:
-    from zipfile import ZIP_DEFLATED, ZIP_STORED
-
-    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_WORKBOOK_BYTES:
-        raise TooLargeError(
-            "The workbook unpacks to more than the limit of "
-            f"{MAX_UNPACKED_WORKBOOK_BYTES // 1_000_000} MB. Save it as CSV, which has no limit."
-        )
-    # Python unpacks the other methods in one go, whatever size the part declares.
-    if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in archive.infolist()):
-        raise NotImplementedError
-
-
-def _has_uncalculated_formulas(archive: "ZipFile") -> bool:
-    """Libraries that write formulas, but cannot work them out, ask the next reader to."""
-
-    def holds(name: str, sign: bytes) -> bool:
-        with archive.open(name) as part:
-            return any(sign in chunk for chunk in iter(partial(part.read, CHUNK_BYTES), b""))
-
-    names = archive.namelist()
-    return (
-        "xl/workbook.xml" in names
-        and holds("xl/workbook.xml", b'fullCalcOnLoad="1"')
-        and any(holds(name, b"</f>") for name in names if name.startswith("xl/worksheets/"))
-    )
 
 
 def _read_sheet(sheet: Any) -> Records:  # noqa: ANN401 (the stubs lack read-only sheets)

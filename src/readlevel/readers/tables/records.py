@@ -4,7 +4,7 @@ import csv
 from collections import deque
 from collections.abc import Iterator
 
-from readlevel.core.limits import MAX_TEXT_CHARACTERS
+from readlevel.core.limits import MAX_COLUMNS, MAX_TEXT_CHARACTERS
 from readlevel.readers.tables.lines import BAD_BYTE, BAD_BYTE_ERROR
 from readlevel.readers.tables.table import Record, Records
 
@@ -65,6 +65,9 @@ def split_records(numbered_lines: Iterator[Line], separator: str) -> Records:
             doubtful_until = max(doubtful_until, lines.taken[-1][0] if error else 0)
         elif number <= doubtful_until and len(cells) < width and "".join(cells).strip():
             error = _FRAGMENT_ERROR
+        if len(cells) > MAX_COLUMNS:
+            # No table is that wide, but under a wrong separator a long text may seem to be.
+            cells[MAX_COLUMNS:] = [separator.join(cells[MAX_COLUMNS:])]
         if any(BAD_BYTE in cell for cell in cells):
             cells, error = [cell.replace(BAD_BYTE, "\ufffd") for cell in cells], BAD_BYTE_ERROR
         if error or any(cell.strip() for cell in cells):

@@ -1,0 +1,124 @@
+"""Whether ten times the input costs at most twelve times the time, for prose and for odd text.
+
+Each shape is tried in each format, with and without --sentences. The languages take turns, so that
+each meets every shape; --all tries all three everywhere. Rewrites the table in docs/limits.md.
+"""
+
+import argparse
+import gc
+import io
+import json
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from readlevel.cli import main
+from readlevel.readers import FORMATS
+from readlevel.training.card import markdown_table
+
+ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs" / "limits.md"
+SMALL, LARGE = 100_000, 1_000_000
+MOST_RATIO = 12
+# A short run is repeated until this much has been spent on it, and its median counts.
+LEAST_SECONDS = 0.2
+PROSE = {
+    "en": "The river rose all night, and by morning the lower fields were under water. Nobody "
+    "in the village remembered a flood of such unprecedented severity.",
+    "de": "Der Fluss stieg die ganze Nacht, und am Morgen standen die Felder unter Wasser. "
+    "Niemand im Dorf erinnerte sich an eine vergleichbare Überschwemmung.",
+    "zh": "河水涨了一整夜，到了早上，低处的田地都被淹没了。村里没有人记得如此严重的洪涝灾害。",
+}
+MARKS = {
+    "Brackets": "[(",
+    "Quotes": "\"'“",
+    "Asterisks": "*",
+    "Backticks": "`",
+    "Angle brackets": "<",
+}
+SHAPES = ("Prose", "No full stop", "No space or full stop", *MARKS)
+
+Case = dict[str, Any]
+
+
+def text_of(shape: str, lang: str, size: int) -> str:
+    """`size` bytes of the shape between two real sentences, so that every stage has work."""
+    prose = PROSE[lang]
+    unit = {
+        "Prose": f"{prose}\n\n",
+        "No full stop": re.sub(r"[.。]", "", prose) + " ",
+        "No space or full stop": re.sub(r"\W", "", prose),
+        **MARKS,
+    }[shape]
+    return f"{prose} {unit * (size // len(unit.encode()))} {prose}\n"
+
+
+def seconds(path: Path, lang: str, sentences: bool) -> float:
+    arguments = ["score", str(path), "--lang", lang, "--format", "jsonl"]
+    times: list[float] = []
+    while sum(times) < LEAST_SECONDS:
+        out, err = io.TextIOWrapper(io.BytesIO()), io.TextIOWrapper(io.BytesIO())
+        gc.collect()
+        with redirect_stdout(out), redirect_stderr(err):
+            start = time.process_time()
+            status = main([*arguments, *["--sentences"] * sentences])
+            times.append(time.process_time() - start)
+        if status:
+            raise SystemExit(f"{path.name} was not scored, so its time means nothing.")
+    return sorted(times)[len(times) // 2]
+
+
+def measure(folder: Path, *, every_language: bool) -> Iterator[Case]:
+    languages = list(PROSE)
+    for lang, format in product(languages, FORMATS):
+        (path := folder / f"warm-up.{format}").write_text(text_of("Prose", lang, 999), "utf-8")
+        seconds(path, lang, sentences=True)
+    # The word tables are then no part of what each collection has to look through.
+    gc.freeze()
+    for (row, shape), (column, format) in product(enumerate(SHAPES), enumerate(FORMATS)):
+        turn = [languages[(row + column) % len(languages)]]
+        for lang, sentences in product(languages if every_language else turn, (False, True)):
+            case: Case = {"shape": shape, "format": format, "lang": lang, "sentences": sentences}
+            for name, size in (("small", SMALL), ("large", LARGE)):
+                path = folder / f"{shape} {lang}.{format}"
+                path.write_text(text_of(shape, lang, size), "utf-8")
+                case[name] = round(seconds(path, lang, sentences), 4)
+            print(*case.values(), f"{ratio(case):.1f}", flush=True)
+            yield case
+
+
+def ratio(case: Case) -> float:
+    return float(case["large"] / case["small"])
+
+
+def table(cases: list[Case]) -> str:
+    def row(shape: str) -> list[str]:
+        own = [case for case in cases if case["shape"] == shape]
+        worst = [max(ratio(case) for case in own if case["format"] == each) for each in FORMATS]
+        slowest = max(case["large"] for case in own)
+        verdict = "met" if max(worst) <= MOST_RATIO else "MISSED"
+        return [shape, *(f"{each:.1f}" for each in worst), f"{slowest:.2f}", verdict]
+
+    header = ["Text", *FORMATS, "Most seconds for 1 MB", f"Ratio ≤ {MOST_RATIO}"]
+    return markdown_table(header, map(row, SHAPES))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", action="store_true", help="takes three times as long")
+    every_language = parser.parse_args().all
+    # As in the base install. spaCy would take minutes, and hide our own time behind its own.
+    os.environ["READLEVEL_GRAMMAR"] = "off"
+    with TemporaryDirectory() as scratch:
+        measured = list(measure(Path(scratch), every_language=every_language))
+    figures = ROOT / "results" / "benchmark" / "scaling.json"
+    figures.write_text("[\n" + ",\n".join(map(json.dumps, measured)) + "\n]\n", "utf-8")
+    print(fresh := table(measured))
+    page = re.sub(r"(?m)^\| Text \|.*(?:\n\|.*)*", lambda _: fresh, PAGE.read_text("utf-8"))
+    PAGE.write_text(page, "utf-8")
