@@ -7,29 +7,15 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
-from readlevel import __version__
+from readlevel.cli.commands import make_parsers
 from readlevel.cli.messages import fail
 from readlevel.cli.streams import abandon_output, prepare_streams
 from readlevel.core.errors import ReadlevelError
 
-COMMANDS = {
-    "score": "say how hard texts are, and which sentences to fix",
-    "compare": "show what a rewrite changed",
-    "check": "fail when documentation is above a level",
-    "features": "export the linguistic features of texts as a table",
-    "serve": "start the editor and the HTTP API",
-    "train": "train a model on labelled texts",
-    "evaluate": "measure a model against labelled texts",
-    "disagreement": "show where the members of an ensemble differ",
-    "export": "make a trained encoder or ensemble run fast, without torch",
-    "experiment": "compare losses and encoders on a grid of corpora",
-    "replicate": "rerun a published study",
-    "models": "list the models with their terms, or fetch what one needs",
-    "corpora": "list or fetch public corpora",
-}
 _SCORING = ("score", "compare", "check")
+# Their paths may stand before, between and after the options.
+_INTERMIXED = (*_SCORING, "features", "disagreement")
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 FAILED = 2
@@ -74,25 +60,11 @@ def _tune_process(arguments: Sequence[str]) -> None:
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="readlevel",
-        description="How hard a text is, how sure that is, and what to fix.",
-        epilog="To begin: readlevel score essay.txt",
-    )
-    parser.add_argument("--version", action="version", version=f"readlevel {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        description = f"{summary[0].upper()}{summary[1:]}."
-        subparser = commands.add_parser(name, help=summary, description=description)
-        # Only the chosen command is imported, which keeps the start quick.
-        if arguments[:1] == [name]:
-            command = import_module(f"readlevel.cli.{name}")
-            command.add_arguments(subparser)
-            subparser.set_defaults(run=command.run)
-            if name in _SCORING:
-                # Their paths may stand before, between and after the options.
-                return subparser.parse_intermixed_args(arguments[1:])
-            return subparser.parse_args(arguments[1:])
+    parser, commands = make_parsers(arguments[:1])
+    if arguments and arguments[0] in _INTERMIXED:
+        return commands[arguments[0]].parse_intermixed_args(arguments[1:])
+    if arguments and arguments[0] in commands:
+        return commands[arguments[0]].parse_args(arguments[1:])
     if not arguments:
         parser.exit(FAILED, parser.format_help())
     return parser.parse_args(arguments)
