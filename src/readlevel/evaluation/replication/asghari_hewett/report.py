@@ -1,0 +1,203 @@
+"""Our figures beside those of the paper. It needs neither the corpus nor a model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from readlevel.core.arrays import Floats
+from readlevel.core.scale import COMPLEXITY
+from readlevel.evaluation.disagreement import Disagreement, scatter_plot
+from readlevel.evaluation.experiment.tables import Table, to_markdown
+from readlevel.evaluation.replication.asghari_hewett.entries import FIXED_WEIGHTS, Entry, entries_of
+from readlevel.evaluation.replication.asghari_hewett.plan import FINE_TUNED, Plan
+from readlevel.evaluation.replication.asghari_hewett.stored import BATCH, REFERENCE, Reference, read
+from readlevel.metrics import pearson
+
+PAGE, ANSWERS, PLOT = "report.md", "answer.csv", "disagreement.svg"
+# The paper's figure for each fold, with the epoch that gave it.
+PAPER_FOLDS = ((0.546, 3), (0.619, 9), (0.704, 8), (0.599, 10), (0.645, 9))
+PAPER_FEATURES = ("words_per_sentence", "syllables_per_sentence", "characters_per_word")
+
+_TITLES = {
+    "split": "Published protocol, the shuffled 80:20 split",
+    "published": "Published protocol, five blocks of rows",
+    "clean": "Clean protocol, five folds of whole articles",
+}
+_RANKINGS = {
+    "coefficients": "Published, by coefficient",
+    "published": "Published, by share",
+    "clean": "Corrected, by share",
+}
+# The system with the addition, the one without it, and the addition.
+_VARIANTS = (
+    ("embeddings", "linear", "embeddings"),
+    ("word-complexity", "linear", "word complexity"),
+    ("linear-augmented", "linear", "lexica"),
+    ("alone-augmented", "alone", "lexica"),
+)
+_MOST_SENTENCES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    plan: Plan
+    reference: Reference
+    entries: Mapping[str, Mapping[str, Entry]]
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Report":
+        reference = read(plan.out / REFERENCE, Reference)
+        return cls(plan, reference, {d: entries_of(plan, d, reference) for d in plan.designs})
+
+    @property
+    def gold(self) -> Floats:
+        return np.array(self.reference.gold)
+
+    @property
+    def neural(self) -> Entry | None:
+        """The five networks whose mean answers for the test sentences."""
+        published = self.entries.get("published", {})
+        return published.get(FINE_TUNED) or published.get("k-fold")
+
+    def test_answers(self, neural: Entry) -> dict[str, Floats]:
+        linear, weight = np.array(self.reference.linear), FIXED_WEIGHTS[-1]
+        ensemble = weight * linear + (1 - weight) * neural.test
+        return {"linear": linear, "encoder": neural.test, "ensemble": ensemble}
+
+    def tables(self, texts: Mapping[str, str] | None = None) -> dict[str, Table]:
+        """With the `texts` of the test sentences by id, those that are listed are shown too."""
+        tables = {design: self._systems(design) for design in self.entries}
+        if tuned := self.entries.get("published", {}).get(FINE_TUNED):
+            tables["folds"] = self._folds(tuned)
+        tables |= {"variants": self._variants(), "features": self._features()}
+        if neural := self.neural:
+            tables |= {"test": self._test(neural), **self._disagreement(neural, texts)}
+        return {name: table for name, table in tables.items() if table.rows}
+
+    def files(self) -> dict[str, str]:
+        sections = (f"## {table.title}\n\n{to_markdown(table)}" for table in self.tables().values())
+        files = {PAGE: "\n\n".join(["# Asghari & Hewett (2022)", *sections]) + "\n"}
+        if neural := self.neural:
+            answers = self.test_answers(neural)
+            rows = zip(self.reference.test_ids, answers["ensemble"], strict=True)
+            files[ANSWERS] = "ID,MOS\n" + "".join(f"{key},{value:.4f}\n" for key, value in rows)
+            files[PLOT] = scatter_plot(self._pair(answers)) + "\n"
+        return files
+
+    def write(self, folder: Path) -> None:
+        for name, text in self.files().items():
+            (folder / name).write_text(text, "utf-8", newline="\n")
+
+    def _systems(self, design: str) -> Table:
+        hidden = {system for system, _, _ in _VARIANTS[1:]}
+        rows = [
+            [
+                entry.name,
+                *(f"{entry.figure(metric, self.gold):.3f}" for metric in ("rmse", "mapped_rmse")),
+                ":".join(f"{100 * weight:.0f}" for weight in entry.weights),
+            ]
+            for system, entry in self.entries[design].items()
+            if system not in hidden
+        ]
+        notes = [f"The mean of all labels has an RMSE of {self.gold.std():.3f}."] * (
+            design == "split"
+        )
+        return Table(_TITLES[design], ["System", "RMSE", "Mapped RMSE", "Weights"], rows, notes)
+
+    def _folds(self, tuned: Entry) -> Table:
+        ours = [(batch_rmse(self.gold[f.rows], f.predicted), f.epoch_losses) for f in tuned.folds]
+        rows = [
+            [str(number), f"{figure:.3f}", str(np.argmin(losses)), f"{theirs:.3f}", str(epoch)]
+            for number, ((figure, losses), (theirs, epoch)) in enumerate(
+                zip(ours, PAPER_FOLDS, strict=True), start=1
+            )
+        ]
+        means = (f"{np.mean([figure for figure, _ in each]):.3f}" for each in (ours, PAPER_FOLDS))
+        rows.append(["Mean", next(means), "", next(means), ""])
+        title = f"{self.plan.encoder_name} fine-tuned: the mean RMSE of batches of {BATCH}"
+        runtimes = ", ".join(sorted({fold.runtime for fold in tuned.folds}))
+        minutes = sum(fold.cpu_seconds for fold in tuned.folds) / 60
+        note = f"Ours ran on {runtimes}, in {minutes:.0f} minutes of one core."
+        return Table(title, ["Fold", "Ours", "Best epoch", "Paper", "Best epoch"], rows, [note])
+
+    def _variants(self) -> Table:
+        rows = []
+        for design, entries in self.entries.items():
+            for system, plain, addition in _VARIANTS:
+                if design != "split" and {system, plain} <= entries.keys():
+                    added = entries[system]
+                    change, low, high = added.rmse_change(entries[plain], self.reference)
+                    figures = (added.figure(name, self.gold) for name in ("rmse", "mapped_rmse"))
+                    rows.append(
+                        [
+                            design,
+                            f"{entries[plain].name} + {addition}",
+                            *(f"{figure:.3f}" for figure in figures),
+                            f"{change:+.3f} ({low:+.3f} to {high:+.3f})",
+                        ]
+                    )
+        header = ["Protocol", "System", "RMSE", "Mapped RMSE", "Change in RMSE (95%)"]
+        return Table("What the paper rejected", header, rows, [])
+
+    def _features(self) -> Table:
+        rows = [["The paper", ", ".join(PAPER_FEATURES), "1, 2, 3"]]
+        for key, title in _RANKINGS.items():
+            names = self.reference.rankings[key]
+            places = (str(names.index(n) + 1) if n in names else "dropped" for n in PAPER_FEATURES)
+            rows.append([title, ", ".join(names[:3]), ", ".join(places)])
+        header = ["Ranking", "First three", "The paper's"]
+        return Table("The features that matter most", header, rows, [])
+
+    def _test(self, neural: Entry) -> Table:
+        names = {"linear": "Linear", "encoder": f"Mean of five: {neural.name}"}
+        rows = [
+            [
+                names.get(system, "Ensemble 30:70"),
+                f"{pearson(ours, self.reference.authors[system]):.3f}",
+                f"{np.mean(ours - self.reference.authors[system]):+.3f}",
+            ]
+            for system, ours in self.test_answers(neural).items()
+        ]
+        title = f"Our answers for the {len(self.reference.test_ids)} test sentences"
+        note = "Their labels are not public, so the paper's 0.446 cannot be recomputed."
+        return Table(
+            title, ["System", "Pearson with the authors'", "Mean difference"], rows, [note]
+        )
+
+    def _disagreement(self, neural: Entry, texts: Mapping[str, str] | None) -> dict[str, Table]:
+        ours, theirs = self._pair(self.test_answers(neural)), self._pair(self.reference.authors)
+        rows = [
+            [
+                name,
+                f"{pair.correlation:.3f}",
+                f"{pair.mean_difference:+.3f}",
+                str(len(pair.strong)),
+                str(np.count_nonzero(pair.differences[pair.strong] > 0)),
+            ]
+            for name, pair in (("Ours", ours), ("The authors'", theirs))
+        ]
+        header = ["Answers", "Pearson", "Linear minus encoder", "Over 1 apart", "Linear higher"]
+        largest = [
+            [key, f"{ours.first[row]:.2f}", f"{ours.second[row]:.2f}"]
+            + ([texts[key]] if texts else [])
+            for row in ours.largest(_MOST_SENTENCES)
+            for key in [self.reference.test_ids[row]]
+        ]
+        columns = ["ID", *ours.names] + ["Sentence"] * bool(texts)
+        return {
+            "disagreement": Table("Disagreement on the test sentences", header, rows, []),
+            "largest": Table("The largest differences", columns, largest, []),
+        }
+
+    def _pair(self, answers: Mapping[str, Floats | list[float]]) -> Disagreement:
+        linear, encoder = (np.array(answers[system]) for system in ("linear", "encoder"))
+        return Disagreement(("Linear", self.plan.encoder_name), linear, encoder, COMPLEXITY, 1.0)
+
+
+def batch_rmse(gold: Floats, predicted: list[float]) -> float:
+    """As the paper measures a fold. It is lower than the RMSE of the whole fold."""
+    squares = (gold - predicted) ** 2
+    batches = np.split(squares, range(BATCH, len(squares), BATCH))
+    return float(np.mean([np.sqrt(batch.mean()) for batch in batches]))
