@@ -16,7 +16,7 @@ from readlevel.text.analysis import Analysis
 from readlevel.text.language import Language
 from readlevel.text.parsing.grammar import get_grammar
 from readlevel.text.parsing.parse import Parse
-from readlevel.text.parsing.parser import Extras, get_parser
+from readlevel.text.parsing.parser import LONGEST_PART, Extras, get_parser
 from readlevel.text.parsing.pipelines import can_parse
 from readlevel.text.parsing.plain import PlainSentence, plain_sentences
 from readlevel.text.parsing.sentences import earlier_parse
@@ -40,9 +40,11 @@ def grammar_reasons(
         return [[] for _ in sentences]
     plain = list(plain_sentences(sentences, language))
     if (parse := earlier_parse(analysis)) is None:
-        parse = get_parser(language).parse([p.text for p in plain], Extras.NONE, are_sentences=True)
+        texts = [each.text * _is_sentence(each) for each in plain]
+        parse = get_parser(language).parse(texts, Extras.NONE, are_sentences=True)
         numbers = np.arange(len(plain))
-    writer = _Writer(parse, dict(zip(numbers.tolist(), plain, strict=True)))
+    numbered = zip(numbers.tolist(), plain, strict=True)
+    writer = _Writer(parse, {number: each for number, each in numbered if _is_sentence(each)})
     grammar = get_grammar(language)
     for clause in constructions.find_nested_clauses(parse, grammar):
         writer.nested_clause(clause)
@@ -51,6 +53,11 @@ def grammar_reasons(
     for passive in constructions.find_passives(parse, grammar):
         writer.passive(passive)
     return [writer.reasons[number] for number in numbers.tolist()]
+
+
+def _is_sentence(plain: PlainSentence) -> bool:
+    """Anything longer lacks its full stops, so a parse of it would be slow and say nothing true."""
+    return len(plain.written) <= LONGEST_PART
 
 
 @cache

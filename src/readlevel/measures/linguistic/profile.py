@@ -33,9 +33,14 @@ def profile_names(language: Language) -> tuple[str, ...]:
 
 def profile(analysis: Analysis, names: Sequence[str]) -> Profile:
     """Each document must have a word."""
-    values = features_of_analysis(analysis, "sentence", names).values
-    logged = [place for place, name in enumerate(names) if name in _LOGGED]
-    values[:, logged] = np.log1p(values[:, logged])
+    table = features_of_analysis(analysis, "sentence", [*names, "rarest_word"])
+    values = table.values[:, :-1]
+    for name, column in zip(names, values.T, strict=True):
+        if name in _LOGGED:
+            np.log1p(column, out=column)
+        elif name == "lexical_complexity":
+            # By its definition, a sentence of nothing but stop words would rank with the hardest.
+            np.minimum(column, table.values[:, -1], out=column)
     weighted = values * analysis.sentence_words[:, None]
     totals = np.add.reduceat(weighted, analysis.document_bounds[:-1])
     means = totals / analysis.document_words[:, None]

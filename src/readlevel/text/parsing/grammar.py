@@ -59,7 +59,7 @@ def get_grammar(language: Language) -> Grammar:
 def _rules(table: dict[str, Any]) -> dict[str, Rule]:
     rules = {}
     for name, entry in table.items():
-        fields = {"labels": entry} if isinstance(entry, str) else entry
+        fields: dict[str, Any] = {"labels": entry} if isinstance(entry, str) else entry
         labels, also, words, head = (
             tuple(fields.get(field, "").split()) for field in ("labels", "also", "words", "head")
         )

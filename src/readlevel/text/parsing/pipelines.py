@@ -10,7 +10,7 @@ from readlevel.text.language import Language
 from readlevel.text.parsing.grammar import get_grammar
 
 if TYPE_CHECKING:
-    import spacy
+    from spacy.language import Language as Pipeline
 
 EXTRA = "linguistic"
 
@@ -53,7 +53,7 @@ def require_pipeline(language: Language) -> None:
         raise MissingPipelineError(language)
 
 
-def load_pipeline(language: Language) -> "spacy.Language":
+def load_pipeline(language: Language) -> "Pipeline":
     require_pipeline(language)
     name = get_grammar(language).pipeline
     try:

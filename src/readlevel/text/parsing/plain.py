@@ -12,8 +12,9 @@ from readlevel.text.spans import Sentence
 from readlevel.text.tokens import prepared_text
 
 _FOOTNOTE_MARK = r"\s?\[\d{1,3}(?:[,–-]\d{1,3})*\]"
-# spaCy cannot encode half of a surrogate pair.
-_NOISE = rf"{_FOOTNOTE_MARK}|[\ud800-\udfff]"
+_MARK = rf"[^\w\s{CODE}]"
+# A rule or a row of dots would be a token for each mark, and spaCy cannot encode half a pair.
+_NOISE = rf"{_FOOTNOTE_MARK}|{_MARK}(?<={_MARK}{{7}}){_MARK}*|[\ud800-\udfff]"
 _SPACE_BESIDE_HAN = rf"(?<=[{HAN}\W])\s+|\s++(?=[{HAN}\W])"
 _OTHER_CHANGES = rf"(?P<code>{CODE}+)|(?P<space>\s{{2,}}|[^\S ])"
 _CHANGES = {

@@ -1,0 +1,93 @@
+"""What the linguistic features cost on top of spaCy's own parse of the same texts.
+
+    python benchmarks/features.py
+
+Needs the corpora in READLEVEL_CORPORA, the `replicate` extra and the three pipelines. It writes its
+figures to results/benchmark/ and docs/features.md. The exit status is 1 if the target is missed.
+"""
+
+import json
+import random
+import re
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from readlevel.corpora import load_corpus
+from readlevel.measures.linguistic import features_of_analysis, features_of_texts
+from readlevel.readers import parse
+from readlevel.text.analysis import analyse
+from readlevel.text.language import get_language
+from readlevel.text.parsing.parser import get_parser
+from readlevel.text.parsing.pipelines import load_pipeline
+from readlevel.training.card import markdown_table
+
+ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs" / "features.md"
+MOST_RATIO = 1.25
+ROUNDS = 8
+# The corpus, its language, the texts in a round, and whether the definitions are the published.
+CASES = {
+    "English texts": ("clear", "en", 30, False),
+    "English sentences": ("readmepp", "en", 200, False),
+    "German texts": ("lexica", "de", 10, False),
+    "German sentences": ("germeval-2022", "de", 110, False),
+    "German sentences, as published": ("germeval-2022", "de", 110, True),
+    "Chinese texts": ("cmer", "zh", 5, False),
+}
+
+
+def seconds(work: Callable[[Sequence[str]], object], texts: Sequence[str]) -> float:
+    start = time.process_time()
+    work(texts)
+    return time.process_time() - start
+
+
+def measure(corpus: str, code: str, size: int, published: bool) -> dict[str, object]:
+    texts = [document.source for document in load_corpus(corpus).documents]
+    random.Random(0).shuffle(texts)
+    language = get_language(code)
+    nlp = load_pipeline(language)
+
+    def ours(batch: Sequence[str]) -> object:
+        if published:
+            return features_of_texts(batch, language, published=True)
+        return features_of_analysis(analyse([parse(text) for text in batch], language))
+
+    works = {"spacy": lambda batch: list(nlp.pipe(batch)), "readlevel": ours}
+    totals = dict.fromkeys(works, 0.0)
+    # Each round has new texts, so no cache answers for them. The first loads, and is not counted.
+    for turn in range(ROUNDS + 1):
+        for name in sorted(works, reverse=bool(turn % 2)):
+            taken = seconds(works[name], texts[turn * size : (turn + 1) * size])
+            totals[name] += taken * (turn > 0)
+    counted = analyse([parse(text) for text in texts[size : (ROUNDS + 1) * size]], language)
+    rounded = {name: round(total, 3) for name, total in totals.items()}
+    return {"corpus": corpus, "words": len(counted.word_ids), **rounded}
+
+
+def main() -> int:
+    figures = {}
+    for title, case in CASES.items():
+        # Both sides start with a pipeline that has seen none of these words.
+        get_parser.cache_clear()
+        figures[title] = measure(*case)
+    ratios = {title: each["readlevel"] / each["spacy"] for title, each in figures.items()}
+    rows = (
+        [title, each["corpus"], f"{each['words']:,}"]
+        + [f"{value:.2f}" for value in (each["spacy"], each["readlevel"], ratios[title])]
+        for title, each in figures.items()
+    )
+    table = markdown_table(["Rows", "Corpus", "Words", "spaCy", "readlevel", "Ratio"], rows)
+    print(table)
+    results = ROOT / "results" / "benchmark"
+    results.mkdir(parents=True, exist_ok=True)
+    (results / "features.json").write_text(json.dumps(figures, indent=1) + "\n", "utf-8")
+    page = re.sub(r"(?m)^\| Rows \| Corpus .*(?:\n\|.*)*", table, PAGE.read_text("utf-8"))
+    PAGE.write_text(page, "utf-8")
+    return 0 if max(ratios.values()) <= MOST_RATIO else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

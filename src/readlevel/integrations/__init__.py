@@ -1,0 +1,1 @@
+"""readlevel inside other libraries' pipelines. docs/integrations.md is their manual."""
