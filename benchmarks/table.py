@@ -88,10 +88,11 @@ def cost_rows(accuracy: Figures, speed: Figures) -> Iterator[list[str]]:
     yield ["Base install, MB", str(size), "", "", f"≤ 300: {verdict(size <= 300)}"]
 
 
-def tables() -> list[str]:
-    def read(name: str) -> Figures:
-        return json.loads((ROOT / "results" / "benchmark" / f"{name}.json").read_text())
+def read(name: str) -> Figures:
+    return json.loads((ROOT / "results" / "benchmark" / f"{name}.json").read_text())
 
+
+def tables() -> list[str]:
     accuracy = {code: read(f"accuracy-{code}") for code in LANGUAGES}
     return [
         markdown_table(
@@ -109,10 +110,14 @@ def tables() -> list[str]:
     ]
 
 
-def current_page() -> str:
+def with_tables(page: Path, fresh: list[str]) -> str:
     """The page, with each of its tables replaced in order."""
-    fresh = iter(tables())
-    return re.sub(r"(?m)^\|.*(?:\n\|.*)*", lambda _: next(fresh), PAGE.read_text("utf-8"))
+    left = iter(fresh)
+    return re.sub(r"(?m)^\|.*(?:\n\|.*)*", lambda _: next(left), page.read_text("utf-8"))
+
+
+def current_page() -> str:
+    return with_tables(PAGE, tables())
 
 
 if __name__ == "__main__":

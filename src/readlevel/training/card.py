@@ -24,8 +24,11 @@ def write_card(
     results: Sequence[HeldOut],
     limits: Iterable[str],
     findings: Sequence[str] = (),
+    extra: Sequence[Dataset] = (),
 ) -> str:
+    """`extra` is data that taught the model and has no figures."""
     info = model.info
+    datasets = [*(each.dataset for each in results), *extra]
     sections = [
         f"# {_plain(info.name)}",
         f"{summary} Language: {get_language(info.language).name}. Version {info.version}.",
@@ -33,9 +36,7 @@ def write_card(
         "## Scales",
         markdown_table(["Scale", "Levels"], ([s.name, s.extent] for s in model.scales)),
         "## Data",
-        markdown_table(
-            ["Data", "Rows", "Credit", "Terms"], (_data_row(each.dataset) for each in results)
-        ),
+        markdown_table(["Data", "Rows", "Credit", "Terms"], map(_data_row, datasets)),
         "## Held-out figures",
         f"{protocol} In brackets is the trivial baseline: the commonest level, or the mean score, "
         "of the training rows. Its correlation is 0.",

@@ -16,6 +16,7 @@ import numpy as np
 from readlevel.core.arrays import Floats, Ints
 from readlevel.corpora import make_folds
 from readlevel.models.calibration import Calibration
+from readlevel.models.contract import Prediction
 from readlevel.models.fast import Blend
 from readlevel.training.calibrating import Scored, fit_calibration
 from readlevel.training.direction import direction_of
@@ -84,19 +85,29 @@ class TwoHeadTrainer(ABC, Generic[Members]):
         """For each corpus, every row as scored by the whole recipe run on the other folds."""
         results = [HeldOut.blank(corpus.dataset) for corpus in self._corpora]
         for fold in range(self.folds):
-            members, mixing, calibration = self._fit(frozenset({fold}))
+            fit = self._fit(frozenset({fold}))
             for result, corpus, fold_of in zip(results, self._corpora, self._fold_of, strict=True):
                 rows = np.flatnonzero(fold_of == fold)
-                extent = corpus.extent_of(rows)
-                short, text = mixing(self._scores(members, corpus, rows))
-                scores = self._recipe.blend(short, text, extent)
-                prediction = calibration.predict(scores, extent.words, extent.single, whole=True)
-                result.record(rows, prediction, linked=corpus.dataset.name in self._recipe.linked)
+                is_linked = corpus.dataset.name in self._recipe.linked
+                result.record(rows, self._predict(fit, corpus, rows), linked=is_linked)
         return results
+
+    def predict(self, corpus: Rows) -> Prediction:
+        """Other rows, as scored by the model that learns from every row of the corpora."""
+        return self._predict(self._fit(frozenset()), corpus, np.arange(len(corpus.values)))
 
     def directions(self, without: frozenset[int] = frozenset()) -> tuple[int, ...]:
         """For each corpus, 1 if its labels rise with difficulty and -1 if they fall."""
         return tuple(map(self._direction, self._corpora, self._rows(without)))
+
+    def _predict(
+        self, fit: tuple[Members, Mixing, Calibration], corpus: Rows, rows: Ints
+    ) -> Prediction:
+        members, mixing, calibration = fit
+        extent = corpus.extent_of(rows)
+        short, text = mixing(self._scores(members, corpus, rows))
+        scores = self._recipe.blend(short, text, extent)
+        return calibration.predict(scores, extent.words, extent.single, whole=True)
 
     def _direction(self, corpus: Rows, rows: Ints) -> int:
         if not self._recipe.labels_may_fall:

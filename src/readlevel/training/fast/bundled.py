@@ -18,6 +18,8 @@ from readlevel.training.fast.heads import HeadRecipe
 from readlevel.training.fast.rows import Rows, to_rows
 from readlevel.training.fast.trainer import SUMMARY, FastRecipe, FastTrainer, protocol
 
+DEVELOPMENT = "These rows also guided the design: development figures."
+
 
 @dataclass(frozen=True, slots=True)
 class Bundled:
@@ -144,5 +146,5 @@ def build(
     corpora = [corpus_rows(name) for name in bundled.corpora]
     trainer = FastTrainer(corpora, bundled.recipe, progress=progress)
     model = trainer.model(bundled.info)
-    method = f"{protocol(trainer.folds)} These rows also guided the design: development figures."
+    method = f"{protocol(trainer.folds)} {DEVELOPMENT}"
     return model, write_card(model, SUMMARY, method, trainer.held_out(), bundled.limits)

@@ -7,6 +7,7 @@ import numpy as np
 from readlevel.core.dataset import Dataset
 from readlevel.text.language import Language
 from readlevel.training.card import write_card
+from readlevel.training.chance import chance_warnings
 from readlevel.training.checks import count_groups
 from readlevel.training.direction import FALLING
 from readlevel.training.fast.heads import HeadRecipe
@@ -19,7 +20,6 @@ _SHORT_FROM_TEXTS = HeadRecipe(8, dense_penalty=10)
 # A longer text's n-gram features are means over more words, so each is smaller and less noisy.
 _FREEDOM_PER_WORD = 0.25
 _MOST_FREEDOM = 200.0
-_CHANCE_STANDARD_ERRORS = 2
 
 
 def own_trainer(
@@ -60,11 +60,6 @@ def train_fast(
     warnings = []
     if trainer.directions() == (-1,):
         warnings.append(FALLING)
-    # A correlation by chance alone has a standard error of about 1/√n.
-    if not held_out.figures()["spearman"] > _CHANCE_STANDARD_ERRORS / np.sqrt(len(dataset)):
-        warnings.append(
-            "On held-out texts, the model is not clearly better than chance at ordering the "
-            "labels. Do not rely on it: check the label and group columns, or add texts."
-        )
+    warnings += chance_warnings(held_out)
     card = write_card(model, SUMMARY, protocol(trainer.folds), [held_out], limits + warnings)
     return Trained(model, card, held_out, warnings)
