@@ -1,8 +1,9 @@
 """The paragraphs of a file that is not text, as a document whose source is their plain text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from readlevel.core.document import Document
 from readlevel.readers.formats import refuse_long_text
@@ -15,6 +16,7 @@ UNSPACED = "\u2e80-\u2fdf\u3001-\u303f\u3400-\u9fff\uf900-\ufaff\uff01-\uff65\U0
 _SENTENCE = re.compile(r"[^\W\d_][^=<>{}\[\]_\\|#$]{20,}[.!?:。！？：][\"'”“’»«)]?")
 # Past this share, the typewriter style is the author's taste, or comes from a converted text file.
 _MOST_CODE = 0.8
+_FEWEST_BROKEN, _MOST_BROKEN = 5, 0.25
 
 
 @dataclass(slots=True)
@@ -37,7 +39,22 @@ def extracted_document(paragraphs: Sequence[Paragraph], warnings: Iterable[str] 
         length += len(paragraph.text) + len(PARAGRAPH_BREAK)
     source = PARAGRAPH_BREAK.join(texts)
     refuse_long_text(len(source))
-    return Document(source, find_blocks(source), tuple(warnings), is_extracted=True, pages=pages)
+    warnings = (*warnings, *_doubts(texts))
+    return Document(source, find_blocks(source), warnings, is_extracted=True, pages=pages)
+
+
+def _doubts(texts: Sequence[str]) -> Iterator[str]:
+    """Lines that were not joined, here or when the text was pasted, would pass for sentences."""
+    broken = [
+        text for text, after in pairwise(texts) if text[-1:].isalpha() and after[:1].islower()
+    ]
+    if len(broken) >= _FEWEST_BROKEN and sum(map(len, broken)) > _MOST_BROKEN * sum(
+        map(len, texts)
+    ):
+        yield (
+            "Many paragraphs seem to end in the middle of a sentence, as in a poem or a word list. "
+            "If this is running text, it scores as easier than it is: give it as plain text."
+        )
 
 
 def _without_code(paragraphs: Sequence[Paragraph]) -> Sequence[Paragraph]:

@@ -53,7 +53,7 @@ def pdf():
             f"<</Length {len(data)}/Filter/FlateDecode>>stream\n{data.decode('latin-1')}\nendstream"
         )
 
-    def make(*pages, page="/MediaBox[0 0 600 800]", fonts="", resources="", shared=(), trailer=""):
+    def make(*pages, page="/MediaBox[0 0 600 800]", fonts="", shared=(), trailer=""):
         fonts += "".join(
             f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>"
             for key, name in FONTS.items()
@@ -62,7 +62,7 @@ def pdf():
         kids = " ".join(f"{first + 2 * number} 0 R" for number in range(len(pages)))
         objects = [
             "<</Type/Catalog/Pages 2 0 R>>",
-            f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]/Resources<</Font<<{fonts}>>{resources}>>>>",
+            f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]/Resources<</Font<<{fonts}>>>>>>",
             *shared,
         ]
         for items in pages:

@@ -192,6 +192,12 @@ def test_strict_ooxml_with_another_prefix_and_name(zipped, paragraphs):
     assert paragraphs(zipped(parts), "letter.DOTX") == ["Grüße"]
 
 
+def test_a_paragraph_for_each_line_gets_a_warning(docx):
+    lines = ["We walked along the river", "until we came to the", "old mill."] * 3
+    assert "middle of a sentence" in read_bytes(docx("".join(map(p, lines))), "a.docx").warnings[0]
+    assert not read_bytes(docx(p(" ".join(lines))), "a.docx").warnings
+
+
 def test_what_cannot_be_read_is_named(docx):
     assert "not read" in read_bytes(docx(p("Hi") + "<w:altChunk/>"), "a.docx").warnings[0]
     assert "SmartArt" in read_bytes(docx(p("Hi"), diagramData=""), "a.docx").warnings[0]

@@ -12,7 +12,8 @@ STYLES = """<office:automatic-styles>
 <office:master-styles><style:header><text:p>Header</text:p></style:header></office:master-styles>"""
 CASES = {
     "spaces": (
-        "<text:h><text:number>1.</text:number>a<text:s/>b<text:tab/>c<text:line-break/>d\n e</text:h>",
+        "<text:h><text:number>1.</text:number>a<text:s/>b<text:tab/>c"
+        "<text:line-break/>d\n e</text:h>",
         ["a b c\nd e"],
     ),
     "changes and comments": (
@@ -44,7 +45,8 @@ CASES = {
     ),
     "merged cells": (
         "<table:table><table:table-cell><text:p>Merged</text:p></table:table-cell>"
-        "<table:covered-table-cell><text:p>Covered</text:p></table:covered-table-cell></table:table>",
+        "<table:covered-table-cell><text:p>Covered</text:p></table:covered-table-cell>"
+        "</table:table>",
         ["Merged"],
     ),
 }

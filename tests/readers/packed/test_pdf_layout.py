@@ -61,6 +61,37 @@ def test_headings_at_the_top_of_pages_are_no_running_header(pdf, paragraphs):
     assert paragraphs(pdf(*pages))[::2] == ["Chapter 1", "Chapter 2", "Chapter 3"]
 
 
+def test_a_refrain_where_other_pages_have_text_is_no_header(pdf, paragraphs):
+    refrain = [(60, 70, "Row the boat"), *block(SECOND, y=100)]
+    pages = [refrain, block(FIRST, y=70), refrain, block(FIRST, y=70)]
+    assert paragraphs(pdf(*pages)).count("Row the boat") == 2
+
+
+def test_a_table_shows_its_head_once_and_a_note_has_no_number(pdf, paragraphs):
+    def table(name, place):
+        return [(60, 200, "Mill"), (200, 200, "Place"), (60, 220, name), (200, 220, place)]
+
+    pages = table("Old", "Above the town"), [*table("New", "Below it"), (60, 650, "1See map.", 8)]
+    cells = ["Mill", "Place", "Old", "Above the town", "New", "Below it", "See map."]
+    assert paragraphs(pdf(*pages)) == cells
+
+
+def test_a_bitmap_font_that_misstates_its_size(pdf, paragraphs):
+    glyph = "50 0 0 0 45 60 d1 0 0 45 60 re f"
+    names = {32: "space", 44: "comma", 46: "period"} | {
+        c: chr(c) for c in FIRST.encode() if chr(c).isalpha()
+    }
+    glyphs = "".join(f"/{name} 3 0 R" for name in names.values())
+    font = (
+        "/T<</Type/Font/Subtype/Type3/FontMatrix[1 0 0 1 0 0]/FontBBox[0 0 50 60]/FirstChar 32"
+        f"/LastChar 122/Widths[{'50 ' * 91}]/CharProcs<<{glyphs}>>"
+        f"/Encoding<</Differences[{' '.join(f'{c}/{n}' for c, n in names.items())}]>>>>"
+    )
+    page = [(x, y, text, 0.12, "T") for x, y, text, _ in block(FIRST)]
+    shared = [f"<</Length {len(glyph)}>>stream\n{glyph}\nendstream"]
+    assert paragraphs(pdf(page, fonts=font, shared=shared)) == [FIRST]
+
+
 def test_headings_items_and_cells_end_sentences(pdf, paragraphs):
     page = [
         *block(FIRST, y=148),

@@ -32,6 +32,11 @@ class Flow:
         self._count = 0
 
     def open(self) -> None:
+        self._count += 1
+        if self._count > MAX_PARAGRAPHS:
+            raise TooLargeError(
+                f"It has more than {MAX_PARAGRAPHS:,} paragraphs. Split it into parts."
+            )
         self._open.append(_Open())
 
     def add(self, text: str, *, is_raised: bool = False) -> None:
@@ -50,11 +55,6 @@ class Flow:
         text = _SPACES.sub(" ", "".join(self._open.pop().parts))
         if text := _LINE_BREAKS.sub("\n", text).strip():
             self.paragraphs.append(Paragraph(text, is_set_as_code))
-            self._count += 1
-            if self._count > MAX_PARAGRAPHS:
-                raise TooLargeError(
-                    f"It has more than {MAX_PARAGRAPHS:,} paragraphs. Split it into parts."
-                )
 
     def document(self, *, has_pictures: bool, warnings: tuple[str, ...] = ()) -> Document:
         if has_pictures and not self.paragraphs:

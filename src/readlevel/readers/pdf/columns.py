@@ -13,7 +13,7 @@ from itertools import pairwise
 
 from readlevel.readers.pdf.page import Line, rows_of
 
-_INNER_STOP = re.compile("[。！？].")
+_UNENDED_CHINESE = re.compile("[，。、；][^。！？”]*$")
 _MOST_GUTTERS = 4
 _FEWEST_LINES = 3
 # In units of the font's size.
@@ -72,9 +72,9 @@ def _is_out_of_order(band: Sequence[Line], left: Sequence[Line], right: Sequence
 
 
 def _is_running_text(lines: Sequence[Line]) -> bool:
-    """Most of its lines are about as wide as the widest, and many start inside a sentence."""
+    """Many of its lines are about as wide as the widest, and start or end inside a sentence."""
     width = sorted(line.width for line in lines)[len(lines) * 4 // 5]
     full = sum(line.width > max(0.7 * width, _NARROWEST_COLUMN * line.size) for line in lines)
     small = sum(line.text[0].islower() for line in lines)
-    stops = sum(bool(_INNER_STOP.search(line.text)) for line in lines)
-    return full > max(0.4 * len(lines), 2) and (small > 0.3 * len(lines) or stops > 1)
+    unended = sum(bool(_UNENDED_CHINESE.search(line.text[-60:])) for line in lines)
+    return full > max(0.3 * len(lines), 2) and max(small, unended) > 0.25 * len(lines)

@@ -39,19 +39,32 @@ def _rows(words: Iterable[Word]) -> Iterator[list[Word]]:
     for word in words:
         if len(row) == 1 and _is_drop_capital(row[0], word):
             word.text = row.pop().text + " " * bool(word.spaces) + word.text
-        elif tallest and row:
-            size = max(word.style.size, tallest.style.size)
-            if (
-                abs(word.baseline - tallest.baseline) > 0.6 * size
-                or word.left < row[-1].left - size
-            ):
-                yield row
-                row = []
+        elif row and tallest and not _is_in_row(word, row[-1], tallest):
+            yield _from_the_left(row)
+            row = []
         if not (row and tallest) or word.style.size >= tallest.style.size:
             tallest = word
         row.append(word)
     if row:
-        yield row
+        yield _from_the_left(row)
+
+
+def _is_in_row(word: Word, last: Word, tallest: Word) -> bool:
+    size = max(word.style.size, tallest.style.size)
+    goes_back = word.left < last.left - size
+    return abs(word.baseline - tallest.baseline) <= (0.1 if goes_back else 0.6) * size
+
+
+def _from_the_left(row: list[Word]) -> list[Word]:
+    """Letters from a second font may be drawn last, and a word twice to make it bold."""
+    if all(before.left < word.left - 1 for before, word in pairwise(row)):
+        return row
+    row.sort(key=lambda word: word.left)
+    return row[:1] + [
+        word
+        for before, word in pairwise(row)
+        if word.text != before.text or word.left - before.left > _LEAST_SPACE * word.style.size
+    ]
 
 
 def _is_drop_capital(letter: Word, word: Word) -> bool:

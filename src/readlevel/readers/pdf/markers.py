@@ -11,6 +11,7 @@ _COUNTER = r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]"
 _MARKER = re.compile(rf"{_BULLET}|[-–—*+·o§]|{_COUNTER}")
 _BARE_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*")
 _LEADING_BULLET = re.compile(rf"{_BULLET} |(?![\ue000-\ufffd]){_BULLET}")
+_NOTE = re.compile(r"\d{1,3}(?=[A-ZÄÖÜ][a-zäöü]|[AI] )")
 _WIDEST_INDENT = 4
 
 LABEL = re.compile(f"{_MARKER.pattern}|{_BARE_NUMBER.pattern}")
@@ -27,7 +28,8 @@ def without_markers(lines: Sequence[Line], body_size: float) -> Iterator[Line]:
         if after and not is_item and _marks(line, after, body_size):
             is_item = True
             continue
-        if bullet := _LEADING_BULLET.match(line.text):
+        is_note = line.size < body_size and not line.has_size(body_size)
+        if bullet := _LEADING_BULLET.match(line.text) or (is_note and _NOTE.match(line.text)):
             line, is_item = line._replace(text=line.text[bullet.end() :].lstrip()), True
         if line.text:
             yield line._replace(is_item=True) if is_item else line

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
@@ -24,6 +25,7 @@ _LARGE_SYMBOLS = re.compile(rb"cmex|mathextension|[pt]xex", re.IGNORECASE)
 # A scan lies a little askew. Text at a wider angle is a watermark or a stamp.
 _MOST_SLANT = 0.12
 _SAMPLES = 40
+_LEAST_SIZE = 2
 _LONGEST_LINE = 100
 
 
@@ -89,6 +91,11 @@ class TextPage:
                     yield word
                 spaces, sees_space = 0, False
 
+    @cached_property
+    def _size_of_letters(self) -> float:
+        """For bitmap fonts, which give the size of a pixel as theirs."""
+        return 1.2 * max((box[3] - box[1] for box in map(self._glyph, self._sample())), default=0)
+
     def _sample(self) -> list[int]:
         spread = range(0, self._count, self._count // _SAMPLES + 1)
         return [index for index in spread if not raw.FPDFText_IsGenerated(self._handle, index)]
@@ -104,7 +111,8 @@ class TextPage:
         )
 
     def _with_accents(self, text: str) -> str:
-        characters = list(text)
+        # Google Docs puts a space of no width after each bullet.
+        characters = list(text.replace("\u200b", _MERGED))
         for index in (accent.start() for accent in _ACCENT.finditer(text)):
             left, bottom, right, top = self._glyph(index)
             # PDFium puts the accent of a capital after the word, or after the whole line.
@@ -172,6 +180,9 @@ class TextPage:
             a, b = (matrix.a, matrix.b) if size > 0 else (-matrix.a, -matrix.b)
             size *= (matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(a, b) or 1)
             turns = math.atan2(b, a) / (math.pi / 2) if math.isfinite(size) else 0.5
+            _, bottom, _, top = self._glyph(index)
+            if 0 < abs(size) < _LEAST_SIZE < top - bottom:
+                size = self._size_of_letters
             self._styles[address] = Style(
                 0 if _LARGE_SYMBOLS.search(font.value) else round(abs(size), 1),
                 round(turns) % 4 if abs(turns - round(turns)) < _MOST_SLANT else None,
