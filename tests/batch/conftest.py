@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -67,7 +68,10 @@ def start():
         started.append(Command(program, **settings))
         return started[-1]
 
+    # A shell makes a job in the background ignore Ctrl-C, and its children would inherit that.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield run
+    signal.signal(signal.SIGINT, handler)
     for command in started:
         with suppress(psutil.NoSuchProcess):
             for process in [*command.children(recursive=True), command]:

@@ -92,7 +92,7 @@ class _Worker(Generic[Content]):
     def __init__(self, job: Job, render: Render[Content]) -> None:
         self._setup = job, render
         self._lock = threading.Lock()
-        self._is_stopped = False
+        self._is_stopped = self._is_new = False
         self._start()
 
     def part(self, share: list[Entry]) -> Part[Content]:
@@ -140,7 +140,8 @@ class _Worker(Generic[Content]):
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(theirs, gc.get_threshold()))
-        self._process.daemon = self._is_new = True
+        self._process.daemon = True
+        self._is_new = True
         with theirs, _deaf_to_interrupts():
             self._process.start()
 

@@ -2,17 +2,15 @@
 
 import ipaddress
 import logging
-import os
 import secrets
 import socket
-import sys
-import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
+from readlevel.batch.cluster.silence import quiet, without_standard_error
 from readlevel.batch.environment import ONE_THREAD, environment
 from readlevel.core.errors import MissingExtraError, ReadlevelError, UsageError
 
@@ -27,7 +25,6 @@ NODE: dict[str, Any] = {"include_dashboard": False, "resources": {"TPU": 0}}
 # Only the numbers of shares, and the corpora of an experiment, pass through it.
 _OBJECT_STORE_BYTES = 200_000_000
 _SECONDS_TO_ANSWER = 10
-_CORE_LOG_LEVEL = "RAY_BACKEND_LOG_LEVEL"
 
 
 def check_address(address: str) -> None:
@@ -48,8 +45,9 @@ def check_address(address: str) -> None:
 @contextmanager
 def connected(address: str, processes: int | None = None) -> Iterator[None]:
     """For a local cluster, `processes` is its number of CPUs. Ray's errors become ours."""
+    settings: dict[str, Any]
     with ExitStack() as stack:
-        stack.enter_context(_quiet())
+        stack.enter_context(quiet())
         stack.enter_context(environment(_NO_REPORTS))
         if address == LOCAL:
             # Or any user of this machine could run code through the cluster's ports.
@@ -64,7 +62,8 @@ def connected(address: str, processes: int | None = None) -> Iterator[None]:
 
         stack.callback(ray.shutdown)
         try:
-            ray.init(address, logging_level=logging.CRITICAL, log_to_driver=False, **settings)
+            with without_standard_error():
+                ray.init(address, logging_level=logging.CRITICAL, log_to_driver=False, **settings)
         except Exception as error:
             doing = "start" if address == LOCAL else f"be joined at {address}"
             raise ReadlevelError(f"Ray could not {doing}: {_last_line(error)}") from error
@@ -101,23 +100,7 @@ def count_resource(name: str) -> int:
     """Such as "CPU" or "GPU", over the whole cluster."""
     import ray
 
-    return int(ray.cluster_resources().get(name, 0))  # type: ignore[no-untyped-call]
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Ray prints notes for its programmers. What is left of them must not mix with the results."""
-    before = logging.root.manager.disable
-    logging.disable(logging.CRITICAL)
-    try:
-        with (
-            environment({_CORE_LOG_LEVEL: os.environ.get(_CORE_LOG_LEVEL, "fatal")}),
-            warnings.catch_warnings(action="ignore"),
-            redirect_stdout(sys.stderr),
-        ):
-            yield
-    finally:
-        logging.disable(before)
+    return int(ray.cluster_resources().get(name, 0))
 
 
 def _host_and_port(address: str) -> tuple[str, int]:

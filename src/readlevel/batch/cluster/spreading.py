@@ -1,7 +1,7 @@
 """Long jobs on a cluster's workers, each of which has a GPU if the cluster has any."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from readlevel.batch.cluster.connection import count_resource
 from readlevel.core.errors import ReadlevelError
@@ -28,9 +28,11 @@ def spread(
         num_cpus=1, num_gpus=min(gpus, 1), max_restarts=-1, max_task_retries=_MOST_RETRIES
     )(_Worker)
     shared = ray.put(prepare)
-    workers = [remote.remote(shared) for _ in range(count)]  # type: ignore[attr-defined]
+    workers: list[Any] = [remote.remote(shared) for _ in range(count)]
     # A task goes only to a worker that has started: the cluster may have no room for the others.
-    busy = {worker.start.remote(): (worker, None) for worker in workers}
+    busy: dict[Any, tuple[Any, int | None]] = {
+        worker.start.remote(): (worker, None) for worker in workers
+    }
     waiting, left = iter(enumerate(tasks)), len(tasks)
     while left:
         [ended], _ = ray.wait(list(busy))
