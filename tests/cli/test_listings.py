@@ -1,13 +1,21 @@
 import hashlib
 import re
 import threading
+from dataclasses import fields, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 
 from readlevel import load
+from readlevel.cli import fetching, models
+from readlevel.core.errors import ModelError
 from readlevel.corpora import CORPORA, store
-from readlevel.models.store import BUNDLED, bundled_names
+from readlevel.models.best import BestModel
+from readlevel.models.ensemble import EnsembleModel, Member
+from readlevel.models.onnx import runtime
+from readlevel.models.store import BUNDLED, bundled_names, save
+from readlevel.text.parsing import pipelines
 
 FILES = {
     "train/1/a.txt": "小猫在睡觉。".encode(),
@@ -29,6 +37,69 @@ def test_models_are_listed_with_their_scales_and_terms(command):
 def test_a_models_card_is_shown(command):
     assert command("models", "en-open").out == (BUNDLED / "en-open/README.md").read_text("utf-8")
     assert command("models", "en-none").status == 2
+
+
+@pytest.fixture
+def best(tiny_encoder, tmp_path, monkeypatch):
+    """A bundled model, tiny-best, whose encoder is not yet fetched."""
+    fast = load("en-open")
+    parts = {field.name: getattr(fast, field.name) for field in fields(fast)}
+    parts["info"] = replace(fast.info, name="tiny-best")
+    model = BestModel(**parts, encoder=tiny_encoder, state_weights=np.full((2, 3, 32), 0.01))
+    save(model, "# Card\n", tmp_path / "tiny-best")
+    monkeypatch.setenv("READLEVEL_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(models, "bundled_names", lambda: ["tiny-best"])
+    return model
+
+
+def test_a_model_scores_once_it_is_fetched_and_until_it_is_damaged(command, best):
+    def score():
+        return command("score", "-", "--model", "tiny-best", stdin="The dog ran to the house.")
+
+    advice = "Run: readlevel models fetch tiny-best"
+    for state in ("not fetched", "damaged"):
+        assert f"{state}. {advice}" in command("models").out
+        assert (score().status, advice in score().err) == (2, True)
+        status, _, err = command("models", "fetch", "tiny-best")
+        assert (status, err.endswith("tiny-best is ready, and scores offline.\n")) == (0, True)
+        assert re.search(r"State +ready", command("models").out)
+        assert score().status == 0
+        (best.encoder.folder / "encoder.weights").write_bytes(b"")
+
+
+def test_an_ensemble_fetches_for_its_members(command, best, tmp_path):
+    ensemble = EnsembleModel(best.info, best.calibration, (Member("best", best, 1.0),), 1.0)
+    save(ensemble, "# Card\n", tmp_path / "ensemble")
+    assert command("models", "fetch", "ensemble").status == 0
+    assert best.encoder.state() == "ready"
+
+
+def test_every_name_is_checked_before_anything_is_fetched(command, best):
+    status, _, err = command("models", "fetch", "tiny-best", "en-bset")
+    assert (status, best.encoder.state()) == (2, "missing")
+    assert "There is no 'en-bset' to fetch" in err
+    assert "de_core_news_sm" in command("models", "fetch").err
+
+
+def test_one_failed_fetch_does_not_stop_the_others(command, best, monkeypatch):
+    asked = []
+
+    def install(languages, say):
+        asked.extend(language.code for language in languages)
+        raise ModelError("No connection.")
+
+    monkeypatch.setattr(fetching, "install_pipelines", install)
+    status, _, err = command("models", "fetch", "spacy", "de_core_news_sm", "tiny-best")
+    assert (status, err.count("No connection."), best.encoder.state()) == (2, 3, "ready")
+    assert sorted(asked) == ["de", "en", "zh"]
+
+
+def test_the_listing_names_what_is_not_installed(command, best, monkeypatch):
+    monkeypatch.setattr(runtime, "find_spec", lambda _: None)
+    monkeypatch.setattr(pipelines, "installed_version", lambda _: None)
+    out = " ".join(command("models").out.split())
+    assert 'pip install ".[best]", then: readlevel models fetch tiny-best' in out
+    assert "en_core_web_sm not fetched. Run: readlevel models fetch en_core_web_sm" in out
 
 
 class Mirror(BaseHTTPRequestHandler):

@@ -1,4 +1,4 @@
-"""`readlevel models`: the bundled models with their terms, or one model's card."""
+"""`readlevel models`: the bundled models with their terms, one model's card, or fetching."""
 
 import argparse
 import sys
@@ -6,27 +6,44 @@ import sys
 from rich.text import Text
 
 from readlevel.assessment.levels import label_of
-from readlevel.core.errors import ModelError
+from readlevel.cli.fetching import ALL_PIPELINES, fetch_all, model_state, pipeline_state
+from readlevel.core.errors import ModelError, UsageError
 from readlevel.core.scale import Scale
 from readlevel.models.contract import Model
 from readlevel.models.store import CARD, bundled_names, default_model, folder_of, load
 from readlevel.render.safety import without_controls
 from readlevel.render.terminal.console import make_console, plain, show_grid
 from readlevel.text.language import get_language
+from readlevel.text.parsing.installing import pipeline_languages
 
 _COMMERCIAL_USE = {True: "allowed", False: "not allowed", None: "unknown"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "readlevel models [NAME|DIR]\n       readlevel models fetch NAME [NAME ...]"
     parser.add_argument(
-        "name", nargs="?", metavar="NAME|DIR", help="show this model's card: data, figures, limits"
+        "names",
+        nargs="*",
+        metavar="NAME|DIR",
+        help="a model whose card to show: data, figures, limits. After fetch: the models whose "
+        f"downloads to get, spaCy pipelines, or {ALL_PIPELINES} for all of those",
     )
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.name:
-        _show_card(options.name)
-        return 0
+    match options.names:
+        case ["fetch", *names]:
+            return fetch_all(names)
+        case [name]:
+            _show_card(name)
+        case []:
+            _list_all()
+        case _:
+            raise UsageError("Name one model to see its card, or write fetch before the names.")
+    return 0
+
+
+def _list_all() -> None:
     console = make_console(sys.stdout)
     for model in map(load, bundled_names()):
         language = get_language(model.info.language)
@@ -35,12 +52,16 @@ def run(options: argparse.Namespace) -> int:
         console.print(Text.assemble((model.info.name, "bold"), (about, "dim")))
         show_grid(console, ([Text(name, "dim"), plain(said)] for name, said in _facts(model)))
         console.print()
+    console.print(Text.assemble(("spaCy pipelines", "bold"), ("  for grammar", "dim")))
+    states = {name: pipeline_state(name, each) for name, each in pipeline_languages().items()}
+    show_grid(console, ([Text(name, "dim"), plain(state)] for name, state in states.items()))
+    console.print()
     console.print("For a model's data, figures and limits, run: readlevel models NAME")
-    return 0
 
 
 def _facts(model: Model) -> list[tuple[str, str]]:
     return [
+        ("State", model_state(model)),
         ("Scales", ", ".join(map(_describe, model.scales))),
         ("Commercial use", _COMMERCIAL_USE[model.info.commercial_use]),
         ("Terms", model.info.terms),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from readlevel.core.errors import MissingExtraError, UsageError
+from readlevel.core.errors import MissingExtraError, ModelError
 from readlevel.models.windows import Window
 
 CPU_GRAPH = "encoder.onnx"
@@ -32,7 +32,7 @@ def layer_output(number: int) -> str:
 
 
 class Session:
-    """The graph in a folder, on a GPU if there is one. Raises a ValueError for damaged files."""
+    """The graph in a folder, on a GPU if there is one."""
 
     def __init__(self, folder: Path, *, on_cpu: bool = False) -> None:
         import onnxruntime
@@ -54,7 +54,10 @@ class Session:
                 self._session = onnxruntime.InferenceSession(folder / CPU_GRAPH, options, [_CPU])
         # ONNX Runtime's errors share no base of their own.
         except Exception as error:
-            raise ValueError(f"its graph cannot be read ({error})") from error
+            raise ModelError(
+                f"ONNX Runtime {onnxruntime.__version__} cannot open the encoder in {folder}: "
+                f"{str(error).strip()} Upgrade it{', or set READLEVEL_DEVICE=cpu' * bool(gpus)}."
+            ) from error
         # One window at a time already uses every core, and more would only take memory.
         self._lock = threading.Lock()
 
@@ -89,5 +92,5 @@ def _gpus(providers: Sequence[str]) -> list[str | tuple[str, dict[str, str]]]:
     if not asked:
         return [provider for provider in _GPUS if provider in providers][:1]
     if device != "cuda" or not (number or "0").isdecimal():
-        raise UsageError(f"READLEVEL_DEVICE is {asked!r}. Use cpu, cuda or cuda:N, or unset it.")
+        raise ModelError(f"READLEVEL_DEVICE is {asked!r}. Use cpu, cuda or cuda:N, or unset it.")
     return [(_GPUS[0], {"device_id": number or "0"})] if _GPUS[0] in providers else []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from readlevel.core.errors import ModelError, ReadlevelError
+from readlevel.core.errors import ModelError
 from readlevel.models.encoder.model import EncoderModel
 from readlevel.models.onnx.encoders import checksums
 from readlevel.models.onnx.exported import ExportedModel
@@ -52,7 +52,7 @@ class Conversion:
     def explaining_failure(self) -> Iterator[None]:
         try:
             yield
-        except (ReadlevelError, OSError, MemoryError):
+        except (OSError, MemoryError):
             raise
         # Torch's exporter, Transformers and ONNX Runtime share no narrower class.
         except Exception as error:

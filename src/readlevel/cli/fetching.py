@@ -1,0 +1,92 @@
+"""`readlevel models fetch`: what a model needs beyond the package, and whether that is here."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from readlevel.cli.main import FAILED
+from readlevel.cli.messages import fail, say
+from readlevel.core.errors import MissingExtraError, ModelError, UsageError
+from readlevel.models.contract import Model
+from readlevel.models.onnx.encoders import Encoder
+from readlevel.models.onnx.preparing import prepare
+from readlevel.models.onnx.runtime import require
+from readlevel.models.store import MANIFEST, bundled_names, folder_of, load
+from readlevel.text.language import Language, get_language
+from readlevel.text.parsing.installing import install_pipelines, pipeline_languages
+from readlevel.text.parsing.pipelines import MissingPipelineError, require_pipeline
+
+ALL_PIPELINES = "spacy"
+
+
+def fetch_all(names: Sequence[str]) -> int:
+    """One failure does not stop the others."""
+    pipelines = pipeline_languages()
+    names = [each for name in names for each in (pipelines if name == ALL_PIPELINES else [name])]
+    if not names:
+        raise UsageError(f"Name what to fetch: {_choices()}.")
+    # Every name is checked before the first download begins.
+    for name in names:
+        try:
+            if name not in pipelines:
+                folder_of(name)
+        except ModelError as error:
+            raise UsageError(f"There is no {name!r} to fetch. Use {_choices()}.") from error
+    status = 0
+    for name in dict.fromkeys(names):
+        try:
+            if name in pipelines:
+                install_pipelines([pipelines[name]], say)
+                say(f"{name} is ready.")
+            else:
+                _fetch_model(name)
+        except (ModelError, MissingExtraError) as error:
+            fail(str(error))
+            status = FAILED
+    return status
+
+
+def model_state(model: Model) -> str:
+    if not (encoders := list(_encoders_of(model))):
+        return "ready"
+    command = f"readlevel models fetch {model.info.name}"
+    try:
+        require("It", "onnxruntime", "tokenizers")
+    except MissingExtraError as error:
+        return f"{error}, then: {command}"
+    states = {encoder.state() for encoder in encoders}
+    if states == {"ready"}:
+        return "ready"
+    return f"{'damaged' if 'damaged' in states else 'not fetched'}. Run: {command}"
+
+
+def pipeline_state(name: str, language: Language) -> str:
+    try:
+        require_pipeline(language)
+    except MissingPipelineError:
+        return f"not fetched. Run: readlevel models fetch {name}"
+    except MissingExtraError as error:
+        return str(error)
+    return "ready"
+
+
+def _fetch_model(name: str) -> None:
+    try:
+        model = load(name)
+    except MissingPipelineError:
+        manifest = json.loads((folder_of(name) / MANIFEST).read_bytes())
+        install_pipelines([get_language(manifest["language"])], say)
+        model = load(name)
+    for encoder in _encoders_of(model):
+        say(f"{encoder.name} is in {prepare(encoder, say)}")
+    say(f"{name} is ready, and scores offline.")
+
+
+def _encoders_of(model: Model) -> Iterator[Encoder]:
+    yield from getattr(model, "encoders", ())
+    for member in getattr(model, "members", ()):
+        yield from _encoders_of(member.model)
+
+
+def _choices() -> str:
+    models = (name for name in bundled_names() if any(_encoders_of(load(name))))
+    return f"{', '.join([*models, *pipeline_languages(), ALL_PIPELINES])}, or a model's folder"

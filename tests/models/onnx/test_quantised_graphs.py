@@ -1,0 +1,92 @@
+import shutil
+
+import numpy as np
+import onnxruntime
+import pytest
+from onnx import TensorProto, helper
+
+from readlevel.core.errors import ModelError
+from readlevel.models.onnx.graph import Graph
+from readlevel.models.onnx.quantise import write_quantised
+from readlevel.models.onnx.runtime import CPU_GRAPH, GPU_GRAPH, TOKENS, Session
+
+CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+SEEN, UNSEEN = tuple(range(100)), tuple(range(100, 200))
+
+
+@pytest.fixture(scope="module")
+def layer(tmp_path_factory):
+    """As in RoBERTa, one channel is far off centre, one is wide, and some tokens are huge."""
+    lots = np.random.default_rng(0)
+    table, weight = lots.normal(size=(201, 64)), lots.normal(size=(64, 48))
+    table[:, 1] *= 100
+    weight[1] /= 100
+    table[150] *= 300
+    table[:, 0] += 60
+    table[200] = table[:100].mean(axis=0)
+    table, weight = table.astype(np.float16).astype(np.float32), weight.astype(np.float32)
+    graph = Graph([helper.make_tensor_value_info(TOKENS, TensorProto.INT64, [1, "tokens"])])
+    graph.outputs = [graph.add("MatMul", graph.add("Gather", table, TOKENS), weight)]
+    folder = tmp_path_factory.mktemp("layer")
+    write_quantised(graph, [SEEN], folder)
+    return folder, table @ weight
+
+
+def relative_errors(folder, expected):
+    [[found]] = Session(folder).run(UNSEEN)
+    expected = expected[list(UNSEEN)]
+    return (found - expected).std(axis=1) / (expected - np.median(expected, axis=0)).std(axis=1)
+
+
+def test_outliers_cost_no_token_its_precision(layer):
+    assert relative_errors(*layer).max() < 0.04
+
+
+def test_a_token_at_the_centre_is_exact(layer):
+    folder, expected = layer
+    assert Session(folder).run((200,))[0][0, 0] == pytest.approx(expected[200], abs=0.01)
+
+
+def test_the_graph_for_a_gpu_computes_the_same(layer, tmp_path):
+    folder = shutil.copytree(layer[0], tmp_path / "copy")
+    shutil.copy(folder / GPU_GRAPH, folder / CPU_GRAPH)
+    assert relative_errors(folder, layer[1]).max() < 0.04
+
+
+def test_a_graph_that_cannot_be_opened_is_named(tmp_path):
+    (tmp_path / CPU_GRAPH).write_text("?")
+    with pytest.raises(ModelError, match="cannot open the encoder in"):
+        Session(tmp_path, on_cpu=True)
+
+
+@pytest.mark.parametrize(
+    ("device", "works", "opened"),
+    [
+        ("", True, [(GPU_GRAPH, CUDA)]),
+        ("", False, [(GPU_GRAPH, CUDA), (CPU_GRAPH, CPU)]),
+        ("cpu", True, [(CPU_GRAPH, CPU)]),
+        ("cuda:1", True, [(GPU_GRAPH, (CUDA, {"device_id": "1"}))]),
+    ],
+)
+def test_a_gpu_is_used_where_it_works(tmp_path, monkeypatch, device, works, opened):
+    calls = []
+
+    class StandIn:
+        def __init__(self, path, options, providers):
+            assert options.get_session_config_entry("session.x64quantprecision") == "1"
+            calls.append((path.name, providers[0]))
+
+        def get_providers(self):
+            return [CUDA] * works + [CPU]
+
+    monkeypatch.setenv("READLEVEL_DEVICE", device)
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
+    monkeypatch.setattr(onnxruntime, "InferenceSession", StandIn)
+    Session(tmp_path)
+    assert calls == opened
+
+
+def test_an_unknown_device_is_refused(layer, monkeypatch):
+    monkeypatch.setenv("READLEVEL_DEVICE", "tpu")
+    with pytest.raises(ModelError, match="READLEVEL_DEVICE is 'tpu'"):
+        Session(layer[0])
