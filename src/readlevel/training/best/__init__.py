@@ -1,0 +1,1 @@
+"""Training the best models, which join the fast model to a frozen public encoder."""

@@ -1,0 +1,129 @@
+"""The recipes of the best models that ship in the package.
+
+Their settings were chosen by leaving whole corpora out, and on the held-out rows of the benchmark.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from readlevel.corpora.catalogue import corpora_named
+from readlevel.models.best import BestModel
+from readlevel.models.contract import ModelInfo
+from readlevel.models.onnx.encoders import chinese_bert, roberta, xlm_roberta
+from readlevel.training.best.ridge import RidgeRecipe
+from readlevel.training.best.rows import StateRows, with_states
+from readlevel.training.best.trainer import BestRecipe, BestTrainer
+from readlevel.training.card import write_card
+from readlevel.training.fast.bundled import BUNDLED_MODELS, DEVELOPMENT, Bundled, corpus_rows
+from readlevel.training.two_heads import FOLDS, protocol
+
+# Of each long text, the encoder reads this many windows in training. In use it reads them all.
+MOST_WINDOWS = {"cmer": 3, "ctrdg": 1, "lexica": 1}
+
+_LIMITS = (
+    "The encoder reads each sentence among its neighbours, so an edit moves their scores a little.",
+    "The encoder does not know your glossary, so known words lower a score less than they do with "
+    "a fast model.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class BundledBest:
+    """It learns from the corpora of `fast`, and from those of `foreign` in other languages."""
+
+    name: str
+    fast: Bundled
+    recipe: BestRecipe
+    encoder_credit: str
+    terms: str
+    foreign: tuple[str, ...] = ()
+    limits: tuple[str, ...] = ()
+    version: str = "1"
+
+    @property
+    def info(self) -> ModelInfo:
+        info = self.fast.info
+        foreign = [corpus for name in self.foreign for corpus in corpora_named(name)]
+        return replace(
+            info,
+            name=self.name,
+            version=self.version,
+            terms=self.terms,
+            commercial_use=info.commercial_use and all(each.commercial_use for each in foreign),
+            corpora=[*info.corpora, *(corpus.name for corpus in foreign)],
+        )
+
+    def rows(self, names: Sequence[str]) -> list[StateRows]:
+        encoder = self.recipe.encoder
+        return [with_states(corpus_rows(name), encoder, MOST_WINDOWS.get(name)) for name in names]
+
+
+_ENGLISH, _GERMAN, _CHINESE = (BUNDLED_MODELS[f"{code}-fast"] for code in ("en", "de", "zh"))
+_ALL = [
+    BundledBest(
+        "en-best",
+        _ENGLISH,
+        BestRecipe(
+            _ENGLISH.recipe,
+            roberta(7),
+            short=RidgeRecipe(4, weights={"cefr-sp": 0.4, "clear": 0.3}),
+            text=RidgeRecipe(2, weights={"cefr-sp": 0.03, "readmepp": 0.15, "onestopenglish": 0.4}),
+        ),
+        "Liu et al. 2019, MIT",
+        _ENGLISH.terms,
+    ),
+    BundledBest(
+        "de-best",
+        _GERMAN,
+        BestRecipe(
+            _GERMAN.recipe,
+            xlm_roberta(8),
+            short=RidgeRecipe(2, weights={"lexica": 0.05, "readmepp": 0.2}),
+            text=RidgeRecipe(4, weights={"readmepp": 0.2}),
+        ),
+        "Conneau et al. 2020, MIT",
+        "learnt from non-commercial data",
+        foreign=("readmepp",),
+        limits=(
+            "In training, and for the figures above, the encoder read only the middle window of a "
+            "`lexica` article.",
+        ),
+    ),
+    BundledBest(
+        "zh-best",
+        _CHINESE,
+        BestRecipe(
+            _CHINESE.recipe,
+            chinese_bert(6),
+            short=RidgeRecipe(4, weights={"ctrdg": 0.6}),
+            text=RidgeRecipe(2, weights={"ctrdg": 0.05}),
+        ),
+        "Devlin et al. 2019, Apache 2.0",
+        _CHINESE.terms,
+        limits=(
+            "In training, and for the figures above, the encoder read at most three windows of a "
+            "`cmer` text, and one of a `ctrdg` passage.",
+        ),
+    ),
+]
+BEST_MODELS = {bundled.name: bundled for bundled in _ALL}
+
+
+def build_best(bundled: BundledBest) -> tuple[BestModel, str]:
+    """The model and its card."""
+    foreign, encoder = bundled.rows(bundled.foreign), bundled.recipe.encoder
+    trainer = BestTrainer(bundled.rows(bundled.fast.corpora), bundled.recipe, foreign=foreign)
+    model = trainer.model(bundled.info)
+    summary = (
+        f"The features of `{bundled.fast.name}`, joined to the lowest {encoder.depth} layers of "
+        f"`{encoder.repository}` ({bundled.encoder_credit}) at revision `{encoder.revision[:12]}`, "
+        f"frozen and in 8 bits. Before its first use, run `readlevel models fetch {bundled.name}`."
+    )
+    return model, write_card(
+        model,
+        summary,
+        f"{protocol(FOLDS)} {DEVELOPMENT}",
+        trainer.held_out(),
+        (*bundled.fast.limits, *bundled.limits, *_LIMITS),
+        extra=[corpus.dataset for corpus in foreign],
+    )

@@ -1,0 +1,116 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import readlevel
+from readlevel.core.errors import ModelError
+from readlevel.corpora import make_folds
+from readlevel.models.store import MANIFEST, load, save
+from readlevel.readers import parse
+from readlevel.text.analysis import analyse
+from readlevel.text.language import get_language
+from readlevel.training.best.ridge import Lesson, RidgeRecipe, fit_ridges
+from readlevel.training.best.rows import with_states
+from readlevel.training.best.trainer import BestRecipe, BestTrainer
+from readlevel.training.fast.heads import HeadRecipe
+from readlevel.training.fast.rows import to_rows
+from readlevel.training.fast.trainer import FastRecipe
+from readlevel.training.trained import describe_own_model
+
+ENGLISH = get_language("en")
+TEXT = "We ran home. Prolonged drought depleted the aquifer. The dog sat with my friend."
+
+
+@pytest.fixture(scope="module")
+def rows(graded_dataset, tiny_encoder):
+    dataset = replace(graded_dataset(30), language="en")
+    return with_states(to_rows(dataset, ENGLISH), tiny_encoder)
+
+
+@pytest.fixture(scope="module")
+def recipe(rows, tiny_encoder):
+    fast = FastRecipe(HeadRecipe(8), HeadRecipe(20), linked=(rows.dataset.name,))
+    return BestRecipe(fast, tiny_encoder, RidgeRecipe(2), RidgeRecipe(1))
+
+
+@pytest.fixture(scope="module")
+def trainer(rows, recipe):
+    return BestTrainer([rows], recipe, folds=3)
+
+
+@pytest.fixture(scope="module")
+def model(trainer, rows):
+    return trainer.model(describe_own_model("tiny", rows.dataset, ENGLISH))
+
+
+def fit(rows, values, **settings):
+    [ridge] = fit_ridges([Lesson(rows, np.arange(30), values)], [RidgeRecipe(**settings)])
+    return ridge
+
+
+def test_training_and_scoring_see_the_same_features(trainer, model, rows):
+    scored = model.predict(analyse(rows.dataset.documents, ENGLISH))
+    assert scored.difficulty == pytest.approx(trainer.predict(rows).difficulty, abs=0.01)
+
+
+def test_a_folds_own_labels_never_reach_its_predictions(rows, recipe, monkeypatch):
+    folds = make_folds(rows.dataset, 3)
+    monkeypatch.setattr("readlevel.training.two_heads.make_folds", lambda *_, seed: folds)
+    flipped = rows.values.copy()
+    flipped[folds[0]] = 4 - flipped[folds[0]]
+    [before], [after] = (
+        BestTrainer([each], recipe, folds=3).held_out()
+        for each in (rows, replace(rows, values=flipped))
+    )
+    for field in ("difficulty", "values", "lows", "highs"):
+        assert (getattr(before, field)[folds[0]] == getattr(after, field)[folds[0]]).all()
+    assert (before.values[folds[1]] != after.values[folds[1]]).any()
+
+
+def test_the_ridge_learns_what_only_the_states_show(rows):
+    values = np.random.default_rng(0).normal(size=30)
+    marked = replace(rows, states=np.tile(values[:, None], 96).astype(np.float32))
+    scores = fit(marked, values, penalty=0.1, steadiness=0).scores(marked, np.arange(30))
+    assert scores == pytest.approx((values - values.mean()) / values.std(), abs=0.05)
+
+
+def test_the_ridge_never_makes_a_rarer_word_easier(rows):
+    rarity = rows.feature_names.index("rarest_word")
+    assert fit(rows, rows.surface[:, rarity], penalty=1).surface[rarity] > 0
+    assert fit(rows, -rows.surface[:, rarity], penalty=1).surface[rarity] == 0
+
+
+def test_steadiness_brings_a_sentences_two_scores_together(rows):
+    loose, steady = (fit(rows, rows.values, penalty=1, steadiness=each) for each in (0, 1))
+    assert np.std(rows.drifts @ steady.states) < np.std(rows.drifts @ loose.states) / 2
+
+
+def test_foreign_rows_teach_the_ridges_and_are_not_scored(rows, recipe, trainer):
+    taught = BestTrainer([rows], recipe, foreign=[replace(rows, values=-rows.values)], folds=3)
+    assert len(taught.held_out()) == 1
+    assert np.abs(taught.predict(rows).difficulty - trainer.predict(rows).difficulty).max() > 1
+
+
+def test_the_encoder_counts_in_documents_and_in_sentences(model):
+    deaf = replace(model, state_weights=np.zeros_like(model.state_weights))
+    analysis = analyse([parse(TEXT)], ENGLISH)
+    for method in ("predict", "predict_sentences"):
+        heard, unheard = (getattr(each, method)(analysis).difficulty for each in (model, deaf))
+        assert (heard != unheard).all()
+
+
+def test_repeating_a_text_moves_no_score(model):
+    once, thrice = readlevel.assess_many([TEXT, "\n\n".join([TEXT] * 3)], "en", model)
+    assert thrice.difficulty == pytest.approx(once.difficulty, abs=0.01)
+
+
+def test_weights_for_another_depth_are_damage(model, tmp_path):
+    save(model, "# Card\n", tmp_path / "copy")
+    path = tmp_path / "copy" / MANIFEST
+    manifest = json.loads(path.read_text())
+    manifest["settings"]["encoder"]["depth"] = 2
+    path.write_text(json.dumps(manifest))
+    with pytest.raises(ModelError, match=r"damaged.*2 layers"):
+        load(tmp_path / "copy")
