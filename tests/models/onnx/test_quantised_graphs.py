@@ -1,7 +1,6 @@
 import shutil
 
 import numpy as np
-import onnxruntime
 import pytest
 from onnx import TensorProto, helper
 
@@ -68,7 +67,7 @@ def test_a_graph_that_cannot_be_opened_is_named(tmp_path):
         ("cuda:1", True, [(GPU_GRAPH, (CUDA, {"device_id": "1"}))]),
     ],
 )
-def test_a_gpu_is_used_where_it_works(tmp_path, monkeypatch, device, works, opened):
+def test_a_gpu_is_used_where_it_works(layer, monkeypatch, device, works, opened):
     calls = []
 
     class StandIn:
@@ -80,9 +79,9 @@ def test_a_gpu_is_used_where_it_works(tmp_path, monkeypatch, device, works, open
             return [CUDA] * works + [CPU]
 
     monkeypatch.setenv("READLEVEL_DEVICE", device)
-    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
-    monkeypatch.setattr(onnxruntime, "InferenceSession", StandIn)
-    Session(tmp_path)
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: [CUDA, CPU])
+    monkeypatch.setattr("onnxruntime.InferenceSession", StandIn)
+    Session(layer[0])
     assert calls == opened
 
 

@@ -119,23 +119,32 @@ class TestWindows:
 
 
 PROGRAM = """
-import sys, psutil
+import os, sys, psutil
 from readlevel.models.onnx.encoders import Encoder
 from readlevel.models.onnx.preparing import prepare
 from readlevel.models.onnx.reader import Reader
 from readlevel.models.onnx.runtime import Session
+
+def watch(event, arguments):
+    if event == "import" and arguments[0] == "onnxruntime":
+        print("no telemetry:", os.environ.get("ORT_DISABLE_TELEMETRY"))
+
+sys.addaudithook(watch)
 encoder = Encoder(**{encoder})
 prepare(encoder)
 Reader(encoder, [1], "tiny").read_sentences([["We ran."]])
-before = psutil.Process().num_threads()
-session = Session(encoder.folder)
-print(psutil.Process().num_threads() - before + 1, *{{"torch", "transformers"}} & set(sys.modules))
+sessions = []
+for os.environ["OMP_NUM_THREADS"] in "13":
+    before = psutil.Process().num_threads()
+    sessions.append(Session(encoder.folder))
+    print("more threads:", psutil.Process().num_threads() - before)
+print({{"torch", "transformers"}} & set(sys.modules))
 """
 
 
-@pytest.mark.parametrize("threads", ["1", "3"])
-def test_a_process_chooses_its_threads_and_imports_no_torch(tiny_encoder, tmp_path, threads):
-    environment = os.environ | {"OMP_NUM_THREADS": threads, "READLEVEL_CACHE": str(tmp_path)}
+def test_a_process_chooses_its_threads_and_has_no_torch_or_telemetry(tiny_encoder, tmp_path):
+    environment = os.environ | {"READLEVEL_CACHE": str(tmp_path)}
+    environment.pop("ORT_DISABLE_TELEMETRY", None)
     command = [sys.executable, "-c", PROGRAM.format(encoder=asdict(tiny_encoder))]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-    assert done.stdout.split() == [threads]
+    said = subprocess.check_output(command, env=environment, text=True).splitlines()
+    assert said == ["no telemetry: 1", "more threads: 0", "more threads: 2", "set()"]

@@ -1,8 +1,12 @@
 """The mean hidden states of documents and of their sentences, from one pass of an encoder."""
 
 import threading
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -37,6 +41,12 @@ class States:
         return of_each
 
 
+class _Sum(NamedTuple):
+    sentence: str
+    states: np.ndarray
+    tokens: int
+
+
 class Reader:
     """Opens the encoder on first use. `model` is the name that `readlevel models fetch` takes."""
 
@@ -69,40 +79,42 @@ class Reader:
         self, documents: Sequence[Sequence[str]], most_windows: int | None = None
     ) -> States:
         """To save time in training, `most_windows` reads only that many, evenly spaced."""
-        width = self.open()[0].width
-        shape = (len(self.layers), width)
+        shape = (len(self.layers), self.open()[0].width)
         of_documents = np.zeros((len(documents), *shape), np.float16)
-        means, tokens = [np.zeros((1, *shape), np.float16)], [np.zeros(0, np.intp)]
-        rows, taken = tokens.copy(), 1
+        # Row 0 is for the unread. Rows that stay unwritten take no memory.
+        means = np.zeros((1 + sum(map(len, documents)), *shape), np.float16)
+        tokens = [0]
+        rows: list[int] = []
         for number, sentences in enumerate(documents):
             # A repeated sentence is read once, as an encoder finds a second copy easy.
-            places = {text: place for place, text in enumerate(dict.fromkeys(sentences))}
-            copies = np.array([places[text] for text in sentences], np.intp)
-            sums, counts = self._sums(list(places), shape, most_windows)
-            times = np.bincount(copies, minlength=len(places))
-            of_documents[number] = np.einsum("s,slw->lw", times, sums) / max(1, times @ counts)
-            is_read = counts > 0
-            means.append((sums[is_read] / counts[is_read, None, None]).astype(np.float16))
-            rows.append(np.where(is_read, taken + np.cumsum(is_read) - 1, 0)[copies])
-            tokens.append(counts[copies])
-            taken += len(means[-1])
-        return States(of_documents, *map(np.concatenate, (means, rows, tokens)))
+            copies = Counter(sentences)
+            row_of: dict[str, int] = {}
+            total, weight = np.zeros(shape), 0
+            for sentence, summed, count in self._sums(list(copies), most_windows):
+                row_of[sentence] = len(tokens)
+                means[len(tokens)] = summed / count
+                tokens.append(count)
+                total += copies[sentence] * summed
+                weight += copies[sentence] * count
+            of_documents[number] = total / max(1, weight)
+            rows += (row_of.get(sentence, 0) for sentence in sentences)
+        places = np.array(rows, np.intp)
+        return States(of_documents, means[: len(tokens)], places, np.array(tokens)[places])
 
-    def _sums(
-        self, sentences: Sequence[str], shape: tuple[int, int], most_windows: int | None
-    ) -> tuple[np.ndarray, Ints]:
-        session, splitter = self.open()
-        sums = np.zeros((len(sentences), *shape), np.float32)
-        counts = np.zeros(len(sentences), np.intp)
-        outputs = list(map(layer_output, self.layers))
-        for passage in _spaced(splitter.passages(sentences), most_windows):
-            layers = session.run(passage.window, outputs)
-            hidden = np.stack([layer[0] for layer in layers])
-            for place, sentence in enumerate(passage.sentences):
-                start, end = passage.bounds[place : place + 2]
-                sums[sentence] += hidden[:, start:end].sum(axis=1)
-                counts[sentence] += end - start
-        return sums, counts
+    def _sums(self, sentences: Sequence[str], most_windows: int | None) -> Iterator[_Sum]:
+        """One for each sentence that is read, though a long one lies in several windows."""
+        passages = _spaced(self.open()[1].passages(sentences), most_windows)
+        pieces = (piece for passage in passages for piece in self._pieces(passage, sentences))
+        for sentence, group in groupby(pieces, attrgetter("sentence")):
+            _, sums, counts = zip(*group, strict=True)
+            yield _Sum(sentence, np.sum(sums, axis=0, dtype=np.float64), sum(counts))
+
+    def _pieces(self, passage: Passage, sentences: Sequence[str]) -> Iterator[_Sum]:
+        layers = self.open()[0].run(passage.window, list(map(layer_output, self.layers)))
+        hidden = np.concatenate(layers)
+        for number, (start, end) in zip(passage.sentences, pairwise(passage.bounds), strict=True):
+            if end > start:
+                yield _Sum(sentences[number], hidden[:, start:end].sum(axis=1), end - start)
 
     def _check(self) -> None:
         command = f"Run: readlevel models fetch {self._model}"

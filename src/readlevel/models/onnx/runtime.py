@@ -35,8 +35,11 @@ class Session:
     """The graph in a folder, on a GPU if there is one."""
 
     def __init__(self, folder: Path, *, on_cpu: bool = False) -> None:
+        # Its official builds report to Microsoft, unless this is set before they load.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = thread_count()
         options.log_severity_level = 3
