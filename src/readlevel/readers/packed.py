@@ -1,6 +1,7 @@
 """Documents that are not text files. Their content tells their format, whatever their name."""
 
 import re
+from codecs import BOM_UTF8
 from pathlib import PurePath
 
 from readlevel.core.document import Document
@@ -25,7 +26,7 @@ def read_packed(data: bytes, name: str) -> Document | None:
         return reading.read(data)
     if data.startswith(b"PK\x03\x04"):
         return _read_zip(data)
-    if data.startswith(b"<?xml") and _FLAT_ODT.search(data, 0, _HEAD_BYTES):
+    if data.startswith((b"<?xml", BOM_UTF8 + b"<?xml")) and _FLAT_ODT.search(data, 0, _HEAD_BYTES):
         from readlevel.readers.office import odt
 
         return odt.read_flat(data)

@@ -39,8 +39,8 @@ CASES = {
         ["One"],
     ),
     "frames": (
-        "<text:p>Be<draw:frame>\n<svg:title>Logo</svg:title><draw:text-box><text:p>In a box</text:p>"
-        "</draw:text-box></draw:frame>fore</text:p>",
+        "<text:p>Be<draw:frame>\n<svg:title>Logo</svg:title><draw:text-box>"
+        "<text:p>In a box</text:p></draw:text-box></draw:frame>fore</text:p>",
         ["In a box", "Before"],
     ),
     "merged cells": (

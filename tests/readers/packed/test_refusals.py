@@ -84,6 +84,20 @@ def test_threads_can_read_pdfs_at_once(pdf, paragraphs):
     assert list(read) == [[text] for text in texts]
 
 
+def test_a_pdf_that_opens_without_its_end_warns(pdf):
+    assert "cut short" in read_bytes(pdf(TEXT).removesuffix(b"%%EOF"), "a.pdf").warnings[0]
+
+
+def test_a_pdf_that_draws_without_end_stops_only_its_own_process(pdf):
+    def uses(number):
+        return f"/Resources<</XObject<</X {number} 0 R>>>>"
+
+    ten_times = f"/Subtype/Form/BBox[0 0 9 9]/Length 60>>stream\n{'/X Do ' * 10}\nendstream"
+    forms = [f"<<{uses(number + 1)}{ten_times}" for number in range(3, 20)]
+    data = pdf(["/X Do"], page=uses(3), shared=[*forms, "null"])
+    assert "more than the limit" in refusal(data, error=TooLargeError)
+
+
 def test_too_many_pages(pdf):
     assert "10,001 pages" in refusal(pdf(*[[]] * 10_001), error=TooLargeError)
 

@@ -11,7 +11,7 @@ from readlevel.readers.xml_stream import Attributes, Handler, stream_xml
 _MANIFEST = "META-INF/manifest.xml"
 # Deleted text is kept under tracked-changes, and headers and footers under master-styles.
 _NOT_PROSE = frozenset(
-    """tracked-changes annotation master-styles meta settings scripts forms default-style
+    """tracked-changes annotation master-styles scripts forms default-style
     table-of-content alphabetical-index illustration-index table-index object-index user-index
     bibliography-source covered-table-cell note-citation note-ref number ruby-text hidden-text
     script desc binary-data object list-style outline-style""".split()  # noqa: SIM905

@@ -8,6 +8,8 @@ from readlevel.readers.pdf.margins import NUMBER, PAGE_NUMBER, Margins
 from readlevel.readers.pdf.page import Line, Page, rows_of
 
 _CONTENTS_ENTRY = re.compile(rf"(?:[.·…] ?){{4}} ?{NUMBER}$")
+_SENTENCE_END = re.compile(r"\w[.!?。！？]$")
+_MOST_UNDOTTED = 8
 
 
 def remove_furniture(pages: Sequence[Page], body_size: float) -> None:
@@ -41,15 +43,20 @@ def _page_number(page: Page, rows: Sequence[list[Line]]) -> Iterator[Line]:
     """One that stands alone below the text, however far from the edge."""
     if len(rows) > 1 and len(rows[-1]) == 1 and PAGE_NUMBER.fullmatch((last := rows[-1][0]).text):
         gap = last.baseline - rows[-2][0].baseline
-        if gap > 1.8 * last.size and last.baseline > 0.7 * page.height:
+        is_set_off = gap > 1.8 * last.size or last.text == str(page.number)
+        if is_set_off and last.baseline > 0.7 * page.height:
             yield last
 
 
 def _contents(rows: Sequence[list[Line]]) -> Iterator[Line]:
     """Rows whose dots lead to a page number, and the entries without dots among them."""
     texts = [" ".join(line.text for line in row) for row in rows]
-    dotted = [bool(_CONTENTS_ENTRY.search(text[-30:])) for text in texts]
-    is_contents = sum(dotted) > 2
-    for row, is_dotted in zip(rows, dotted, strict=True):
-        if is_dotted or (is_contents and len(row) > 1 and PAGE_NUMBER.fullmatch(row[-1].text)):
+    dotted = [place for place, text in enumerate(texts) if _CONTENTS_ENTRY.search(text[-30:])]
+    entries = set(dotted)
+    for first, last in pairwise(dotted):
+        if last - first <= _MOST_UNDOTTED:
+            entries.update(p for p in range(first, last) if not _SENTENCE_END.search(texts[p][-3:]))
+    for place, row in enumerate(rows):
+        is_numbered = len(dotted) > 2 and len(row) > 1 and PAGE_NUMBER.fullmatch(row[-1].text)
+        if place in entries or is_numbered:
             yield from row

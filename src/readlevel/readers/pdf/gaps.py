@@ -22,6 +22,7 @@ _WIDEST_STRETCHED, _WIDEST_FLUSH = 1.8, 8
 _LEAST_STRETCHED = 0.35
 _FLUSH = 0.05
 _NEAR = 6
+_MANY_WORDS = 8
 _STOP = re.compile(r"[.,;:!?][”’)]*$")
 _HAN = re.compile(rf"(?=\w)[{UNSPACED}]")
 
@@ -74,6 +75,9 @@ def _cuts(words: Sequence[Word], is_flush: bool) -> set[int]:
             continue
         stretch = 3.5 if is_loose[place - 1] and usual > _LEAST_STRETCHED else 1.2
         is_stretched = is_even and gap < min(stretch * usual, widest)
+        if is_loose[place - 1] and is_flush and len(words) > _MANY_WORDS:
+            # It may give that gap all the room. If a column starts there, other rows show it.
+            is_stretched = gap < 2 * _WIDEST_FLUSH
         if place - 1 in cuts and LABEL.fullmatch(before.text):
             is_cut = not is_stretched or len(gaps) == 1
         elif not word.spaces and _HAN.match(before.text[-1]) and _HAN.match(word.text):

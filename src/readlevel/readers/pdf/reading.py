@@ -18,6 +18,8 @@ from readlevel.readers.pdf.page import Line, Page, usual_size
 from readlevel.readers.pdf.paragraphs import paragraphs_of
 from readlevel.readers.pdf.vocabulary import Vocabulary
 
+_TAIL_BYTES = 4_096
+
 
 def read(data: bytes) -> Document:
     pages = list(_pages(data))
@@ -27,6 +29,8 @@ def read(data: bytes) -> Document:
         page.lines = in_reading_order(list(without_markers(page.lines, body_size)))
     vocabulary = Vocabulary(line.text for page in pages for line in page.lines)
     warnings = check_legibility(pages, vocabulary)
+    if b"%%EOF" not in data.rstrip(b"\0")[-_TAIL_BYTES:]:
+        warnings.append("The file seems cut short, so text may be missing. Get a fresh copy.")
     return extracted_document(paragraphs_of(pages, body_size, vocabulary), warnings)
 
 
