@@ -54,7 +54,9 @@ def test_the_report_is_strict_json_with_the_published_fields(text):
         "schema source id status message language model difficulty levels counts formulas "
         "sentences warnings"
     )
-    assert " ".join(data["sentences"][0]) == "text start end line page difficulty levels reasons"
+    assert " ".join(data["sentences"][0]) == (
+        "text start end line page paragraph difficulty levels reasons"
+    )
     assert (data["schema"], data["status"], data["warnings"]) == (1, "ok", [])
     assert data["counts"]["sentences"] == len(data["sentences"]) == 6
 
