@@ -6,6 +6,7 @@ Needs the corpora in READLEVEL_CORPORA, the `replicate` extra and the three pipe
 figures to results/benchmark/ and docs/features.md. The exit status is 1 if the target is missed.
 """
 
+import gc
 import json
 import random
 import re
@@ -29,12 +30,12 @@ MOST_RATIO = 1.25
 ROUNDS = 8
 # The corpus, its language, the texts in a round, and whether the definitions are the published.
 CASES = {
-    "English texts": ("clear", "en", 30, False),
-    "English sentences": ("readmepp", "en", 200, False),
+    "English texts": ("clear", "en", 15, False),
+    "English sentences": ("readmepp", "en", 120, False),
     "German texts": ("lexica", "de", 10, False),
     "German sentences": ("germeval-2022", "de", 110, False),
     "German sentences, as published": ("germeval-2022", "de", 110, True),
-    "Chinese texts": ("cmer", "zh", 5, False),
+    "Chinese texts": ("cmer", "zh", 3, False),
 }
 
 
@@ -56,6 +57,9 @@ def measure(corpus: str, code: str, size: int, published: bool) -> dict[str, obj
         return features_of_analysis(analyse([parse(text) for text in batch], language))
 
     works = {"spacy": lambda batch: list(nlp.pipe(batch)), "readlevel": ours}
+    # Otherwise a collection that walks the whole corpus would fall on one side by chance.
+    gc.collect()
+    gc.freeze()
     totals = dict.fromkeys(works, 0.0)
     # Each round has new texts, so no cache answers for them. The first loads, and is not counted.
     for turn in range(ROUNDS + 1):

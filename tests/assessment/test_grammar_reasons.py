@@ -57,7 +57,7 @@ def test_nested_clauses(lang, text, span):
          "arrived.", "report", "has", 13),
         ("de", "Wir wissen, dass der Rat nach langen Gesprächen mit den Bürgern aus allen Teilen "
          "der Stadt zustimmt.", "Rat", "zustimmt", 11),
-        ("zh", "政府昨天在北京向来自全国各地的专家和普通市民公布了计划。", "政府", "公布", 11),
+        ("zh", "政府昨天在北京向来自全国各地的专家和普通市民公布了计划。", "政府", "公布", 12),
     ],
 )  # fmt: skip
 def test_distant_verb(lang, text, subject, verb, words):

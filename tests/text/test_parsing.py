@@ -34,6 +34,14 @@ def test_steps_that_nothing_needs_are_skipped():
     assert parse_analysis(analysis, Extras.ENTITIES).in_entity.sum() == 2
 
 
+def test_the_chinese_parts_of_speech_are_those_of_the_pipeline():
+    chinese = get_language("zh")
+    ruler = get_parser(chinese)._nlp.get_pipe("attribute_ruler")
+    rules = ((each["patterns"][0][0].get("TAG"), each["attrs"]) for each in ruler.patterns)
+    expected = {tag: gives["POS"] for tag, gives in rules if tag and gives["POS"] != "X"}
+    assert get_grammar(chinese).part_of_speech_of_tag == expected
+
+
 def test_a_text_past_the_limit_of_spacy_is_parsed_in_parts(monkeypatch):
     english = get_parser(ENGLISH)
     monkeypatch.setattr(english._nlp, "max_length", 2_000)

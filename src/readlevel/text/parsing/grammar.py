@@ -30,6 +30,7 @@ class Grammar:
     needs_modules: tuple[str, ...]
     has_lemmas: bool
     omitted_features: frozenset[str]
+    part_of_speech_of_tag: Mapping[str, str]
     tokens: Mapping[str, Rule]
     reasons: Mapping[str, Rule]
     published: Mapping[str, Rule]
@@ -50,6 +51,11 @@ def get_grammar(language: Language) -> Grammar:
         needs_modules=tuple(own.get("needs_modules", ())),
         has_lemmas=own.get("has_lemmas", True),
         omitted_features=frozenset(own.get("omitted_features", ())),
+        part_of_speech_of_tag={
+            tag: part
+            for part, tags in own.get("parts_of_speech", {}).items()
+            for tag in tags.split()
+        },
         tokens=_rules(shared["tokens"] | own["tokens"]),
         reasons=_rules(shared["reasons"] | own["reasons"]),
         published=_rules(own.get("published", {})),

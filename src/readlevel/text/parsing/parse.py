@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -23,9 +23,13 @@ class Labels:
     names: Sequence[str]
     codes: Ints
 
-    def among(self, patterns: Sequence[str]) -> Bools:
-        fits = [any(fnmatchcase(name, pattern) for pattern in patterns) for name in self.names]
-        return np.array(fits, bool)[self.codes]
+    def among(self, patterns: tuple[str, ...]) -> Bools:
+        return np.array([_fits(name, patterns) for name in self.names], bool)[self.codes]
+
+
+@cache
+def _fits(label: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(label, pattern) for pattern in patterns)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +114,7 @@ class Parse:
     def _spelt(self, words: Sequence[str]) -> Bools:
         return np.isin(self.forms, np.array([self.word_hashes[word] for word in words], np.uint64))
 
-    def _labelled(self, patterns: Sequence[str]) -> Bools:
+    def _labelled(self, patterns: tuple[str, ...]) -> Bools:
         kinds = (self.parts_of_speech, self.tags, self.relations)
         found: Bools = np.any([labels.among(patterns) for labels in kinds], axis=0)
         return found

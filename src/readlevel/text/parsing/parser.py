@@ -71,14 +71,17 @@ class Parser:
         opens_sentence = (column["SENT_START"] == 1) & (not are_sentences)
         opens_sentence[bounds[:-1][sizes > 0]] = True
         strings = self._nlp.vocab.strings
+        tags, parts_of_speech = self._labels(column["TAG"]), self._labels(column["POS"])
+        if of_tag := self._grammar.part_of_speech_of_tag:
+            parts_of_speech = Labels([of_tag.get(tag, "X") for tag in tags.names], tags.codes)
         return Parse(
             texts=texts,
             bounds=bounds,
             starts=column["IDX"].astype(np.intp),
             ends=(column["IDX"] + column["LENGTH"]).astype(np.intp),
             heads=np.arange(bounds[-1]) + column["HEAD"].astype(np.intp),
-            parts_of_speech=self._labels(column["POS"]),
-            tags=self._labels(column["TAG"]),
+            parts_of_speech=parts_of_speech,
+            tags=tags,
             relations=self._labels(column["DEP"]),
             forms=column["LOWER"].copy(),
             lemmas=column["LEMMA" if self._grammar.has_lemmas else "LOWER"].copy(),
@@ -91,6 +94,8 @@ class Parser:
 
     def _run(self, batch: list[_Part], extras: Extras, are_sentences: bool) -> list[Hashes]:
         unneeded = [step for extra, step in _STEPS.items() if extra not in extras]
+        if self._grammar.part_of_speech_of_tag:
+            unneeded.append("attribute_ruler")
         with self._lock:
             if len(self._nlp.vocab.strings) > _MOST_STRINGS:
                 self._nlp = load_pipeline(self._language)

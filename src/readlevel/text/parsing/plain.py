@@ -25,6 +25,8 @@ _CHANGES = {
 _REPLACEMENTS = {"noise": "", "code": "Linux", "space": " "}
 # The Chinese pipeline learnt from text with full-width marks.
 _HALF_WIDTH_MARK = re.compile(r"[;?!()]|(?<!\d)[,:]|[,:](?!\d)")
+# Most sentences are words with single spaces and a few common marks.
+_ALREADY_PLAIN = re.compile(r"(?:[(\"]?[A-Za-z0-9ÄÖÜäöüß]++[-'.,:;?!)\"]{0,3} ?)++")
 _TO_FULL_WIDTH = ord("，") - ord(",")
 
 
@@ -70,6 +72,8 @@ def plain_sentences(sentences: Iterable[Sentence], language: Language) -> Iterat
 
 
 def _plain(written: str, language: Language) -> str:
+    if _ALREADY_PLAIN.fullmatch(written) and language.script == "latin":
+        return written
     text = _CHANGES[language.script].sub(_replacement, normalise(written)[0])
     if language.script != "han":
         return text
