@@ -46,8 +46,9 @@ def _rays_settings():
 def cluster():
     program = [sys.executable, Path(__file__).with_name("two_nodes.py")]
     with psutil.Popen(program, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as nodes:
-        address = next(line for line in nodes.stdout if line.startswith("address")).split()[1]
-        yield Cluster(address, nodes)
+        said = next((line for line in nodes.stdout if line.startswith("address")), None)
+        assert said, "The cluster did not start."
+        yield Cluster(said.split()[1], nodes)
 
 
 def parts_in(out):

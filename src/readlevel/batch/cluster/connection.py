@@ -20,6 +20,14 @@ _NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0"}
 # Despite its name it holds on Linux too. Without it, Ray finds its own address by a route to a
 # public name server, and listens on every interface. It is read when Ray is imported.
 _LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+# On a busy machine, Ray would starve its workers, and take a slow start for a death.
+_PATIENCE = {
+    "RAY_worker_niceness": "0",
+    "RAY_raylet_start_wait_time_s": "60",
+    "RAY_agent_register_timeout_ms": "300000",
+    "RAY_worker_register_timeout_seconds": "300",
+    "RAY_health_check_failure_threshold": "30",
+}
 # For a node of ours. Ray would ask the cloud's metadata service about a TPU.
 NODE: dict[str, Any] = {"include_dashboard": False, "resources": {"TPU": 0}}
 # Only the numbers of shares, and the corpora of an experiment, pass through it.
@@ -82,7 +90,7 @@ def connected(address: str, processes: int | None = None) -> Iterator[None]:
 @contextmanager
 def on_loopback() -> Iterator[None]:
     """Nodes that are started in here, with the settings of `NODE`, reach no other machine."""
-    with environment(_LOOPBACK | _NO_REPORTS):
+    with environment(_LOOPBACK | _NO_REPORTS | _PATIENCE):
         from unittest.mock import patch
 
         from ray._private import node, ray_constants
@@ -91,6 +99,9 @@ def on_loopback() -> Iterator[None]:
         # the metadata services of three clouds where it runs. No setting stops that.
         with (
             patch.object(node.Node, "start_api_server"),
+            # We need neither, and a node fails if they delay its agents by some seconds.
+            patch.object(node.Node, "start_monitor"),
+            patch.object(node.Node, "start_log_monitor"),
             patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
         ):
             yield

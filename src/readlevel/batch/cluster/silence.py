@@ -32,7 +32,7 @@ def quiet() -> Iterator[None]:
 @contextmanager
 def without_standard_error() -> Iterator[None]:
     """For the start of Ray's core, which announces there that it will be quiet."""
-    with Path(os.devnull).open("wb") as nowhere, open(os.dup(_STDERR_DESCRIPTOR), "wb") as real:
+    with Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(_STDERR_DESCRIPTOR)) as real:
         os.dup2(nowhere.fileno(), _STDERR_DESCRIPTOR)
         try:
             yield
