@@ -119,7 +119,7 @@ def tables(figures: Figures) -> list[str]:
         numbers = [each["rows"], each["seconds"], each["cpu_seconds"]]
         memory = [each["megabytes_in_first_half"], each["megabytes"]]
         shown = [*numbers, each["rows"] / each["seconds"], *memory]
-        return [f"`{options}`", *(f"{number:,.0f}" for number in shown)]
+        return [options, *(f"{number:,.0f}" for number in shown)]
 
     def verdict(is_met: bool) -> str:
         return "met" if is_met else "MISSED"
