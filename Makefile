@@ -3,7 +3,7 @@ FILE ?= examples
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run serve test lint test-corpora test-browser models benchmark
+.PHONY: run serve test lint test-corpora test-browser test-cluster test-install test-extras models benchmark
 
 run: .venv/.base
 	@$(BIN)/readlevel score "$(FILE)"
@@ -25,6 +25,17 @@ lint: .venv/.dev
 test-browser: .venv/.dev
 	$(BIN)/pytest -q -m browser
 
+# Starts a Ray cluster of two nodes on loopback.
+test-cluster: .venv/.dev
+	$(BIN)/pytest -q -m cluster
+
+# These two install readlevel in new environments, outside the checkout.
+test-install: | $(BIN)/python
+	$(BIN)/python scripts/check_install.py wheel git
+
+test-extras: | $(BIN)/python
+	$(BIN)/python scripts/check_install.py
+
 # These three need the public corpora: see docs/corpora.md.
 test-corpora: .venv/.dev
 	$(BIN)/pytest -q -m corpora
@@ -38,6 +49,12 @@ benchmark: .venv/.dev
 	$(BIN)/python benchmarks/table.py
 	$(BIN)/python benchmarks/gate.py
 	$(BIN)/python benchmarks/server.py
+	$(BIN)/python benchmarks/features.py
+	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/inference.py
+	$(BIN)/python benchmarks/bulk.py
+	$(BIN)/python benchmarks/best_accuracy.py
+	$(BIN)/python benchmarks/best_table.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -56,4 +73,5 @@ $(BIN)/python:
 	$(INSTALL) torch==2.13.0
 	$(INSTALL) --editable ".[dev]"
 	$(INSTALL) --no-deps dlordinal==2.7.0
+	$(BIN)/python scripts/install_pipelines.py
 	@touch $@
