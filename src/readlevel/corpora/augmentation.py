@@ -11,7 +11,7 @@ from readlevel.core.arrays import Floats
 from readlevel.core.dataset import Dataset, Example
 from readlevel.core.scale import COMPLEXITY, Scale
 from readlevel.corpora.folds import check_seed
-from readlevel.corpora.loading import load_corpus
+from readlevel.corpora.public.loading import load_corpus
 from readlevel.readers import parse
 from readlevel.text.analysis import analyse
 from readlevel.text.language import get_language

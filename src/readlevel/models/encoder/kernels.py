@@ -61,7 +61,7 @@ def _attend(
     """
     query = query * (query.shape[-1] ** -0.5 if scaling is None else scaling)
     parts = (
-        whole[0].split(packed_lengths, dim=1) if packed_lengths else whole
+        torch.split(whole[0], packed_lengths, dim=1) if packed_lengths else whole
         for whole in (query, key, value)
     )
     rows = []

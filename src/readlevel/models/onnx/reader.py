@@ -107,7 +107,7 @@ class Reader:
         pieces = (piece for passage in passages for piece in self._pieces(passage, sentences))
         for sentence, group in groupby(pieces, attrgetter("sentence")):
             _, sums, counts = zip(*group, strict=True)
-            yield _Sum(sentence, np.sum(sums, axis=0, dtype=np.float64), sum(counts))
+            yield _Sum(sentence, np.array(sums, np.float64).sum(axis=0), sum(counts))
 
     def _pieces(self, passage: Passage, sentences: Sequence[str]) -> Iterator[_Sum]:
         layers = self.open()[0].run(passage.window, list(map(layer_output, self.layers)))

@@ -93,7 +93,7 @@ def _gpus(providers: Sequence[str]) -> list[str | tuple[str, dict[str, str]]]:
     if device in ("cpu", "mps"):
         return []
     if not asked:
-        return [provider for provider in _GPUS if provider in providers][:1]
+        return [*[provider for provider in _GPUS if provider in providers][:1]]
     if device != "cuda" or not (number or "0").isdecimal():
         raise ModelError(f"READLEVEL_DEVICE is {asked!r}. Use cpu, cuda or cuda:N, or unset it.")
     return [(_GPUS[0], {"device_id": number or "0"})] if _GPUS[0] in providers else []

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from enum import Flag, auto
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -102,9 +102,9 @@ class Parser:
             docs = [self._nlp.make_doc(part.text) for part in batch]
             if are_sentences:
                 for doc in filter(len, docs):
-                    opens = np.full(len(doc), _INSIDE_SENTENCE, np.uint64)
+                    opens = np.full((len(doc), 1), _INSIDE_SENTENCE, np.uint64)
                     opens[0] = 1
-                    doc.from_array(["SENT_START"], opens)
+                    doc.from_array(["SENT_START"], cast(Any, opens))
             parsed = self._nlp.pipe(docs, batch_size=len(docs), disable=unneeded)
             return [np.asarray(doc.to_array(list(_COLUMNS)), np.uint64) for doc in parsed]
 

@@ -27,7 +27,7 @@ class Rmse:
     def __call__(self, outputs: Tensor, targets: Tensor, /) -> Tensor:
         squares = (outputs[:, 0].float() - targets.float()) ** 2
         means = torch.stack(
-            [part.mean() for part in squares.split(self.batch_size or len(squares))]
+            [part.mean() for part in torch.split(squares, self.batch_size or len(squares))]
         )
         return means.clamp_min(_LEAST_SQUARE).sqrt().mean()
 

@@ -36,7 +36,7 @@ def make_candidates(
     existing = {name: _existing(name, order) for name in names if _method(name) not in METHODS}
     for name in [name for name in names if name not in existing]:
         check_method(_method(name), orders[name])
-    made = {}
+    made: dict[str, Candidate] = {}
     # The slow ones last, so that another's failure costs little.
     for name in sorted(names, key=lambda name: _method(name) == "encoder"):
         order.progress.say(f"Member {len(made) + 1} of {len(names)}: {name}")

@@ -27,7 +27,7 @@ def sentence_embeddings(texts: list[str], encoder: str) -> Floats:
     splitter = load_splitter(source, _WINDOW, whole=False)
     model = encoder_of(load_weights(AutoModel, source)).to(runtime.device).eval()
     windows = [splitter.split(text)[0] for text in texts]
-    means = {}
+    means: dict[int, Floats] = {}
     with torch.no_grad(), runtime.autocast():
         for group in alike(windows, runtime.device):
             for rows in (group[start : start + _BATCH] for start in range(0, len(group), _BATCH)):
