@@ -29,8 +29,8 @@ from readlevel.training.encoder.job import Job, Part
 from readlevel.training.encoder.learner import Learner, make_learner
 from readlevel.training.encoder.levels import fit_levels, loss_named
 from readlevel.training.encoder.pretrained import load_weights
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.recipes import RECIPES
+from readlevel.training.progress import Progress
 
 ENCODER = "FacebookAI/roberta-base"
 BATCH, STEPS_A_FOLD = 8, 3 * 240 // 8

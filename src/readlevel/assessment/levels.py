@@ -1,12 +1,9 @@
 """A model's arrays to the plain numbers of reports."""
 
-import math
-
 import numpy as np
 
 from readlevel.assessment.report import Level
 from readlevel.core.arrays import Ints
-from readlevel.core.scale import Scale
 from readlevel.models.contract import Estimates, Prediction
 
 DECIMALS = 4
@@ -24,20 +21,9 @@ def scores_of(prediction: Prediction, rows: Ints) -> list[tuple[float, dict[str,
     ]
 
 
-def label_of(value: float, scale: Scale) -> str:
-    """The nearest level, or a score to the precision that its scale's range deserves."""
-    if scale.is_numeric:
-        return f"{round(value, _label_decimals(scale)) + 0:.{_label_decimals(scale)}f}"
-    return scale.labels[math.floor(value + 0.5) - 1]
-
-
-def _label_decimals(scale: Scale) -> int:
-    return max(0, math.ceil(-math.log10((scale.high - scale.low) / 20)))
-
-
 def _levels(estimates: Estimates, rows: Ints) -> list[Level]:
     scale = estimates.scale
-    decimals = max(DECIMALS, _label_decimals(scale) + 3)
+    decimals = max(DECIMALS, scale.decimals + 3)
     places = np.column_stack([estimates.values, estimates.lows, estimates.highs])[rows]
     chances = (
         [None] * len(rows)
@@ -48,6 +34,6 @@ def _levels(estimates: Estimates, rows: Ints) -> list[Level]:
         ]
     )
     return [
-        Level(label_of(value, scale), value, (low, high), of_row)
+        Level(scale.label_of(value), value, (low, high), of_row)
         for (value, low, high), of_row in zip(places.round(decimals).tolist(), chances, strict=True)
     ]

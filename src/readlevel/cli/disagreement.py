@@ -10,10 +10,11 @@ from typing import Any, TextIO
 import numpy as np
 
 from readlevel.assessment.assessor import Item
-from readlevel.cli.inputs import Reader, find_sources
+from readlevel.cli.inputs import Reader, choose_sources
+from readlevel.cli.main import FAILED
 from readlevel.cli.messages import warn
-from readlevel.cli.options import input_path
-from readlevel.cli.output import open_output, refuse_overwriting
+from readlevel.cli.options import add_language_options, add_paths, add_table_options
+from readlevel.cli.output import open_output
 from readlevel.core.document import Document
 from readlevel.core.errors import DataError, EmptyTextError, TextError, UsageError
 from readlevel.evaluation.disagreement import Disagreement, scatter_plot
@@ -28,16 +29,10 @@ from readlevel.text.spans import locate_chosen
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", metavar="PATH", nargs="+", type=input_path, help="files, tables, folders or -"
-    )
+    add_paths(parser)
     parser.add_argument("--model", metavar="DIR", required=True, help="an ensemble's folder")
-    parser.add_argument("--text-column", metavar="C", help="of a table (default: text)")
-    parser.add_argument(
-        "--id-column", metavar="C", help="of a table (default: id, if there is one)"
-    )
-    parser.add_argument("--lang", metavar="L", help="en, de or zh (default: detect it)")
-    parser.add_argument("--encoding", metavar="NAME", help="such as cp1252 (default: detect it)")
+    add_language_options(parser)
+    add_table_options(parser)
     parser.add_argument(
         "--top", metavar="N", type=int, default=10, help="sentences to list (default: 10)"
     )
@@ -54,11 +49,9 @@ def run(options: argparse.Namespace) -> int:
             f"{options.model} is no ensemble of two or more members. "
             "Train one with: readlevel train DATA --out DIR --method ensemble"
         )
-    sources = find_sources(options.paths, None)
-    refuse_overwriting(options.plot, (source.path for source in sources if source.path))
     reader = Reader(options.encoding, options.text_column, options.id_column)
     language = get_language(model.info.language)
-    items = reader.items([*filter(reader.holds_texts, sources)])
+    items = reader.items(choose_sources(options, reader, options.plot))
     read = list(_readable(items, language, options.lang and get_language(options.lang)))
     if not read:
         raise DataError(f"There is no {language.name} text to compare the members on.")
@@ -73,7 +66,7 @@ def run(options: argparse.Namespace) -> int:
             file.write(to_json(results, indent=2) + "\n")
         else:
             _write_text(results, file)
-    return 2 if reader.failed else 0
+    return FAILED if reader.failed else 0
 
 
 def _readable(

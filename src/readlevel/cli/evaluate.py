@@ -11,8 +11,8 @@ from readlevel.cli.labelled import add_data_options, read_data
 from readlevel.cli.messages import warn
 from readlevel.cli.output import open_output
 from readlevel.core.errors import UsageError
-from readlevel.corpora import CORPORA, read_predictions
-from readlevel.corpora.catalogue import origins_of
+from readlevel.corpora import read_predictions
+from readlevel.corpora.catalogue import shares_texts
 from readlevel.evaluation.evaluate import Evaluation, evaluate_model, evaluate_predictions
 from readlevel.evaluation.scales import load_for_model
 from readlevel.models.store import load
@@ -44,8 +44,7 @@ def run(options: argparse.Namespace) -> int:
 def _of_model(options: argparse.Namespace) -> Evaluation:
     model = load(options.model)
     dataset = load_for_model(partial(read_data, options), model, options.scale)
-    learnt = {CORPORA[name].family for name in model.info.corpora if name in CORPORA}
-    if any(corpus.family in learnt for corpus in origins_of(dataset)):
+    if shares_texts(dataset, model.info.corpora):
         warn(
             f"{model.info.name} learnt from {dataset.name}, so these figures flatter it. "
             "Its card has held-out ones."

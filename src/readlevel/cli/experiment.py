@@ -54,7 +54,7 @@ def run_grid(
     from readlevel.evaluation.experiment.report import PAGE, Report
     from readlevel.evaluation.experiment.runner import make_plan, run_folds, run_folds_on_ray
     from readlevel.evaluation.experiment.tables import no_reference
-    from readlevel.training.encoder.progress import Progress
+    from readlevel.training.progress import Progress
 
     _check_workers(options)
     plan = make_plan(grid)

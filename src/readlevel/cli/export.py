@@ -46,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _read(options: argparse.Namespace) -> list[Document]:
     reader = Reader(options.encoding, options.text_column, None)
-    items = reader.items([*filter(reader.holds_texts, find_sources(options.check_on, None))])
+    items = reader.items(reader.choose(find_sources(options.check_on, None)))
     read = (item.content for item in items if isinstance(item.content, Document))
     documents = list(islice(read, _MOST_TEXTS))
     if not documents:

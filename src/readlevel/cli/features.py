@@ -8,32 +8,24 @@ from pathlib import Path
 from readlevel.assessment.feature_rows import Measurer
 from readlevel.batch.shares import Entry, cut
 from readlevel.batch.summary import Summary
-from readlevel.cli.inputs import Reader, Source, find_sources
+from readlevel.cli.inputs import Reader, choose_sources
 from readlevel.cli.main import FAILED
-from readlevel.cli.options import add_language_options, add_table_options, input_path
-from readlevel.cli.output import open_output, refuse_overwriting
+from readlevel.cli.options import add_language_options, add_paths, add_table_options
+from readlevel.cli.output import open_output
 from readlevel.cli.progress import Advance, progress_bar
 from readlevel.cli.tally import conclude, keep_earlier_results
 from readlevel.core.dataset import Unit
 from readlevel.core.errors import MissingExtraError, UsageError
 from readlevel.measures.linguistic import FEATURES
 from readlevel.render import features as tables
-from readlevel.render.wording import listed
 from readlevel.text.parsing.pipelines import EXTRA
 
 _FORMAT_OF_EXTENSION = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", "": "csv"}
-_STDIN_DESCRIPTOR = 0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "paths",
-        nargs="*",
-        type=input_path,
-        metavar="PATH",
-        help="a file, a folder, a table, or - for standard input",
-    )
+    add_paths(parser, "*")
     add("--list", action="store_true", help="say what each feature measures, and stop")
     add("--sentences", action="store_true", help="a row for each sentence, not each text")
     add("--published", action="store_true", help="German only: as Asghari & Hewett computed them")
@@ -58,7 +50,9 @@ def run(options: argparse.Namespace) -> int:
     unit: Unit = "sentence" if options.sentences else "text"
     measurer = Measurer(options.lang, unit, published=options.published)
     reader = Reader(options.encoding, options.text_column, options.id_column, options.keep_columns)
-    sources, summary = _sources(options, reader), Summary()
+    sources, summary = choose_sources(options, reader, options.out), Summary()
+    if options.keep_columns and not (len(sources) == 1 and sources[0].is_table):
+        raise UsageError("--keep-columns needs one table as the only input. Give one at a time.")
 
     def rows(advance: Advance) -> Iterator[tables.Row]:
         for entries in cut(reader.entries(sources)):
@@ -89,16 +83,3 @@ def _format_of(out: Path | None) -> str:
             "spreadsheet opens, or in .jsonl."
         )
     return _FORMAT_OF_EXTENSION[extension]
-
-
-def _sources(options: argparse.Namespace, reader: Reader) -> list[Source]:
-    sources = reader.choose(find_sources(options.paths, options.stdin_name))
-    if not sources:
-        raise UsageError(
-            f"There is no text in {listed(options.paths, 3)}. This command reads the same files "
-            "and tables as `readlevel score`."
-        )
-    if options.keep_columns and not (len(sources) == 1 and sources[0].is_table):
-        raise UsageError("--keep-columns needs one table as the only input. Give one at a time.")
-    refuse_overwriting(options.out, [source.path or _STDIN_DESCRIPTOR for source in sources])
-    return sources

@@ -1,15 +1,18 @@
 """The paths on a command line, as items to assess."""
 
+import argparse
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import TypeVar
 
 from readlevel.assessment.assessor import Item
 from readlevel.batch.shares import Entry, RowReader, TableSlice
 from readlevel.cli.messages import say, warn
+from readlevel.cli.output import refuse_overwriting
 from readlevel.core.document import Document
 from readlevel.core.errors import DataError, TextError, UnreadableError, UsageError
 from readlevel.readers import find_files, is_table, read_bytes, read_document
@@ -21,6 +24,7 @@ from readlevel.render.wording import counted, listed
 Unit = TypeVar("Unit")
 
 STANDARD_INPUT = "-"
+_STDIN_DESCRIPTOR = 0
 _MOST_KINDS = 6
 # Enough slices to keep many workers busy, and none so small that finding its rows takes longer.
 _SLICES = 64
@@ -190,6 +194,21 @@ def find_sources(arguments: Sequence[str], stdin_name: str | None) -> list[Sourc
         if hidden := [str(path.relative_to(source.name)) for path in found.hidden]:
             what = f"{counted(len(hidden), 'item')} (hidden, a lock file or a link loop)"
             say(f"{source.name}: left out {what}: {listed(hidden, 3)}.")
+    return sources
+
+
+def choose_sources(
+    options: argparse.Namespace, reader: Reader, out: Path | None, others: Iterable[Path] = ()
+) -> list[Source]:
+    """Those of `options.paths` that hold texts. `out` must be none of them, nor of `others`."""
+    sources = reader.choose(find_sources(options.paths, options.stdin_name))
+    if not sources:
+        raise UsageError(
+            f"There is nothing to score in {listed(options.paths, 3)}. readlevel reads plain text, "
+            "Markdown, HTML, reStructuredText, docx, odt, EPUB, PDF, and tables with a text column "
+            "(see --text-column)."
+        )
+    refuse_overwriting(out, chain((each.path or _STDIN_DESCRIPTOR for each in sources), others))
     return sources
 
 

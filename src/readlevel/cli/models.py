@@ -5,7 +5,6 @@ import sys
 
 from rich.text import Text
 
-from readlevel.assessment.levels import label_of
 from readlevel.cli.fetching import ALL_PIPELINES, fetch_all, model_state, pipeline_state
 from readlevel.core.errors import ModelError, UsageError
 from readlevel.core.scale import Scale
@@ -69,7 +68,7 @@ def _facts(model: Model) -> list[tuple[str, str]]:
 
 
 def _describe(scale: Scale) -> str:
-    return f"{scale.name} ({label_of(scale.low, scale)} to {label_of(scale.high, scale)})"
+    return f"{scale.name} ({scale.label_of(scale.low)} to {scale.label_of(scale.high)})"
 
 
 def _show_card(name: str) -> None:

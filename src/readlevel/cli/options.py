@@ -12,6 +12,11 @@ from readlevel.readers.files import File, read_whole, reading
 from readlevel.text.glossary import parse_glossary
 
 
+def add_paths(parser: argparse.ArgumentParser, nargs: str = "+") -> None:
+    meaning = "a file, a folder, a table, or - for standard input"
+    parser.add_argument("paths", nargs=nargs, type=input_path, metavar="PATH", help=meaning)
+
+
 def add_language_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lang", metavar="L", help="en, de or zh (default: detect it)")
     parser.add_argument(

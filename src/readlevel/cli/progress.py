@@ -1,11 +1,9 @@
 """A progress bar on standard error."""
 
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
-Step = TypeVar("Step")
 # Takes how many more are done, and the total as far as it is known.
 Advance = Callable[[int, int | None], None]
 
@@ -34,12 +32,3 @@ def progress_bar(noun: str, *, is_wanted: bool = True) -> Iterator[Advance]:
             bar.update(task, advance=done, total=max(total, completed + 1) if total else None)
 
         yield advance
-
-
-def with_progress(
-    steps: Iterable[Step], noun: str, total: int | None
-) -> Generator[Step, None, None]:
-    with progress_bar(noun) as advance:
-        for step in steps:
-            advance(1, total)
-            yield step

@@ -9,38 +9,29 @@ from pathlib import Path
 from readlevel.batch.scorer import Job
 from readlevel.cli import formats
 from readlevel.cli.bulk import Interrupted, score_in_parts, why_not_resumable
-from readlevel.cli.inputs import Reader, Source, find_sources
+from readlevel.cli.inputs import Reader, choose_sources
 from readlevel.cli.main import FAILED
 from readlevel.cli.messages import fail
 from readlevel.cli.options import (
+    add_paths,
     add_reading_options,
     add_table_options,
     add_worker_options,
-    input_path,
     read_glossaries,
 )
-from readlevel.cli.output import refuse_overwriting
 from readlevel.cli.streaming import Stream
 from readlevel.cli.tally import conclude
 from readlevel.core.errors import UsageError
 from readlevel.models.store import folder_of
 from readlevel.render.pieces import Scored
-from readlevel.render.wording import listed
 
 _MOST_SHOWN_IN_FULL = 3
 _SORTED_AT_ONCE = 1_000
-_STDIN_DESCRIPTOR = 0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "paths",
-        nargs="+",
-        type=input_path,
-        metavar="PATH",
-        help="a file, a folder, a table, or - for standard input",
-    )
+    add_paths(parser)
     add_reading_options(parser)
     add("--sentences", action="store_true", help="list every sentence, with its level and reasons")
     add_table_options(parser)
@@ -55,7 +46,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     options.format = options.format or formats.format_of(options.out)
     reader = Reader(options.encoding, options.text_column, options.id_column, options.keep_columns)
-    sources = _sources(options, reader)
+    of_model = folder_of(options.model).rglob("*") if options.model else ()
+    sources = choose_sources(options, reader, options.out, chain(options.known_words, of_model))
     formats.check_format(options, sources)
     is_few = len(sources) <= _MOST_SHOWN_IN_FULL and not any(each.is_table for each in sources)
     is_bulk = bool(options.ray or options.resume)
@@ -94,20 +86,6 @@ def run(options: argparse.Namespace) -> int:
         summary = stream.summary
     conclude(options.out, summary)
     return FAILED if summary.failed or not summary.scored else 0
-
-
-def _sources(options: argparse.Namespace, reader: Reader) -> list[Source]:
-    sources = reader.choose(find_sources(options.paths, options.stdin_name))
-    if not sources:
-        raise UsageError(
-            f"There is nothing to score in {listed(options.paths, 3)}. readlevel reads plain text, "
-            "Markdown, HTML, reStructuredText, docx, odt, EPUB, PDF, and tables with a text column "
-            "(see --text-column)."
-        )
-    inputs = [source.path or _STDIN_DESCRIPTOR for source in sources]
-    of_model = folder_of(options.model).rglob("*") if options.model else ()
-    refuse_overwriting(options.out, chain(inputs, options.known_words, of_model))
-    return sources
 
 
 def _check_bulk(options: argparse.Namespace, holds_reports: bool, obstacle: str | None) -> None:

@@ -90,9 +90,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     # Imported here, so that --help works without the extra.
     from readlevel.training.checks import check_training_data
-    from readlevel.training.encoder.progress import Progress
     from readlevel.training.ensemble.own import train_ensemble
     from readlevel.training.methods import Order, train_method
+    from readlevel.training.progress import Progress
 
     encoder = {name: getattr(options, name) for name in _ENCODER_OPTIONS}
     encoder = {name: value for name, value in encoder.items() if value is not None}

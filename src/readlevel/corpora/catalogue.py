@@ -1,6 +1,6 @@
 """The public corpora: what each is, who made it, its terms and where it is published."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
@@ -260,3 +260,9 @@ def origins_of(dataset: Dataset) -> list[Corpus]:
     """The public corpora in the data set; none if it is a user's own."""
     # Only a public corpus states its unit, while a user's folder may share a corpus's name.
     return corpora_named(dataset.name) if dataset.unit else []
+
+
+def shares_texts(dataset: Dataset, names: Iterable[str]) -> bool:
+    """Whether it is of one family with any of the public corpora named, as on a model's card."""
+    families = {CORPORA[name].family for name in names if name in CORPORA}
+    return any(corpus.family in families for corpus in origins_of(dataset))

@@ -119,5 +119,5 @@ def _onto(scale: Scale, dataset: Dataset) -> Dataset:
 
 
 def _described(scale: Scale) -> str:
-    extent = listed(scale.labels) or f"scores from {scale.low:g} to {scale.high:g}"
+    extent = listed(scale.labels) or scale.extent
     return f"the scale {scale.name!r} ({extent})"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from readlevel.assessment.levels import label_of
 from readlevel.assessment.report import Level, Reason, Report
 from readlevel.core.scale import Scale
 
@@ -41,7 +40,7 @@ def name_of(report: Report) -> str:
 
 
 def interval_of(level: Level, scale: Scale) -> str:
-    low, high = (label_of(end, scale) for end in level.interval)
+    low, high = (scale.label_of(end) for end in level.interval)
     return low if low == high else f"{low} to {high}"
 
 

@@ -10,6 +10,8 @@ from readlevel.metrics import pearson, score_metrics, spearman
 from readlevel.metrics.baselines import trivial_answer
 from readlevel.models.contract import Prediction
 
+_STANDARD_ERRORS = 2
+
 
 @dataclass(frozen=True, slots=True)
 class HeldOut:
@@ -45,7 +47,14 @@ class HeldOut:
         return HeldOut(self.dataset, *(getattr(self, each.name)[rows] for each in fields(self)[1:]))
 
     def cautions(self) -> list[str]:
+        """A warning if the model is of no use."""
         figures = self.figures()
+        # A correlation by chance alone has a standard error of about 1/√n.
+        if not figures["spearman"] > _STANDARD_ERRORS / np.sqrt(len(self.gold)):
+            return [
+                "On held-out texts, the model is not clearly better than chance at ordering the "
+                "labels. Do not rely on it: check the label and group columns, or add texts."
+            ]
         if figures["mae"] < figures["baseline_mae"]:
             return []
         return [

@@ -1,6 +1,6 @@
 """Training by the name of a method. Each one's packages are imported on use."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from readlevel.core.dataset import Dataset
 from readlevel.text.language import Language
-from readlevel.training.encoder.progress import Progress
+from readlevel.training.fast.own import train_fast
+from readlevel.training.progress import Progress
 from readlevel.training.trained import Trained
 
 if TYPE_CHECKING:
@@ -58,8 +59,11 @@ def train_method(method: str, order: Order, *, test_folds: int | None = None) ->
             extra=order.extra,
             test_folds=test_folds,
         )
-    module = import_module(f"readlevel.training.{method}.own")
-    train: Callable[..., Trained] = getattr(module, f"train_{method}")
+    train = train_fast
+    if method == "linguistic":
+        from readlevel.training.linguistic.own import train_linguistic
+
+        train = train_linguistic
     return train(
         order.dataset,
         order.language,

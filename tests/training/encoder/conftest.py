@@ -7,7 +7,7 @@ from tokenizers import pre_tokenizers
 
 from readlevel.training.encoder.job import Job, Part
 from readlevel.training.encoder.levels import loss_named
-from readlevel.training.encoder.progress import Progress
+from readlevel.training.progress import Progress
 
 BERT = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
 BERT |= {"num_hidden_layers": 4, "initializer_range": 0.3}

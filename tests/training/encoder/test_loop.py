@@ -13,8 +13,8 @@ from readlevel.training.encoder.learner import make_learner
 from readlevel.training.encoder.levels import fit_levels, fit_temperature
 from readlevel.training.encoder.loop import rate_factor
 from readlevel.training.encoder.presets import preset_for
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.recipes import RECIPES, HeadSchedule
+from readlevel.training.progress import Progress
 
 SMALL_REAL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 

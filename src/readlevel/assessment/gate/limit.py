@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from readlevel.assessment.levels import label_of
 from readlevel.core.errors import UsageError
 from readlevel.core.scale import Scale
 
@@ -24,7 +23,7 @@ class Limit:
 
     @property
     def label(self) -> str:
-        return f"{self.value:g}" if self.scale.is_numeric else label_of(self.value, self.scale)
+        return f"{self.value:g}" if self.scale.is_numeric else self.scale.label_of(self.value)
 
     @property
     def hardest(self) -> float:

@@ -56,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
     from readlevel.evaluation.replication.asghari_hewett.report import Report
     from readlevel.evaluation.replication.asghari_hewett.sentences import load_sentences
     from readlevel.evaluation.replication.asghari_hewett.stored import REFERENCE
-    from readlevel.training.encoder.progress import Progress
+    from readlevel.training.progress import Progress
 
     protocols = [options.protocol] if options.protocol else DESIGNS
     designs = tuple(design for protocol in protocols for design in DESIGNS[protocol])

@@ -15,9 +15,9 @@ from readlevel.training.encoder.job import Job, Part
 from readlevel.training.encoder.learner import make_learner
 from readlevel.training.encoder.levels import fit_levels, loss_named
 from readlevel.training.encoder.presets import identity_of
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.recipes import PooledRecipe, get_recipe
 from readlevel.training.encoder.seeding import derived
+from readlevel.training.progress import Progress
 
 
 def settings_of(encoder: str, recipe: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from readlevel.evaluation.experiment.encoder_folds import EncoderFolds
 from readlevel.evaluation.experiment.grid import Grid
 from readlevel.evaluation.experiment.protocols import Folds
 from readlevel.evaluation.experiment.results import Cell, FoldResult
-from readlevel.training.encoder.progress import Progress
+from readlevel.training.progress import Progress
 
 # A cell, and the number of one of its folds.
 Task = tuple[Cell, int]

@@ -25,7 +25,7 @@ from readlevel.evaluation.experiment.results import Cell, FoldResult, Results
 from readlevel.training.encoder.levels import loss_named
 from readlevel.training.encoder.presets import preset_for
 from readlevel.training.encoder.pretrained import load_splitter
-from readlevel.training.encoder.progress import Progress, duration
+from readlevel.training.progress import Progress, duration
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 import math
 
-from readlevel.assessment.levels import label_of
 from readlevel.assessment.report import Level, SentenceReport
 from readlevel.core.scale import Scale
 from readlevel.render.html.markup import Markup, tag
@@ -33,9 +32,9 @@ def scale_picture(level: Level, scale: Scale) -> Markup:
         if chance >= 0.005:
             parts.append(tag("text", f"{chance:.0%}", x=_pc(middle), y=y - 4, text_anchor="middle"))
     if scale.is_numeric:
-        parts.append(tag("text", label_of(scale.low, scale), y=top + 24))
+        parts.append(tag("text", scale.label_of(scale.low), y=top + 24))
         parts.append(
-            tag("text", label_of(scale.high, scale), x="100%", y=top + 24, text_anchor="end")
+            tag("text", scale.label_of(scale.high), x="100%", y=top + 24, text_anchor="end")
         )
     odds = ", ".join(f"{name} {chance:.0%}" for name, chance in (level.probabilities or {}).items())
     return _svg(parts, top + 30, odds or f"{level.label} on the scale")

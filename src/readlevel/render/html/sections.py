@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from readlevel.assessment.levels import label_of
 from readlevel.assessment.report import Report, SentenceReport
 from readlevel.measures.formulas import FORMULAS
 from readlevel.render.html.charts import difficulty_chart, scale_picture
@@ -79,7 +78,7 @@ def _level(report: Report, name: str, target: Target | None) -> Markup:
     verdict = None
     if target and target.scale == name:
         band = target.band(level)
-        said = f"{_VERDICTS[band]} the target, {label_of(target.value, scale)}"
+        said = f"{_VERDICTS[band]} the target, {scale.label_of(target.value)}"
         verdict = tag("span", said, class_=f"verdict {band}")
     return tag(
         "section",
@@ -92,7 +91,7 @@ def _level(report: Report, name: str, target: Target | None) -> Markup:
 
 def _sentences(report: Report, target: Target, held_against: str) -> Iterator[Content]:
     scale = scale_of(report, target.scale)
-    against = f"{held_against}, {scale_title(scale.name)} {label_of(target.value, scale)}"
+    against = f"{held_against}, {scale_title(scale.name)} {scale.label_of(target.value)}"
     yield tag(
         "section",
         tag("h3", "Difficulty along the text"),

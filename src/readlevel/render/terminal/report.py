@@ -7,7 +7,6 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
-from readlevel.assessment.levels import label_of
 from readlevel.assessment.report import Level, Report, SentenceReport
 from readlevel.core.scale import Scale
 from readlevel.measures.formulas import FORMULAS
@@ -76,7 +75,7 @@ def _level_rows(report: Report, scales: Sequence[Scale], width: int) -> list[lis
 
 def _gauges(report: Report, scales: Sequence[Scale], room: int) -> Iterator[Text]:
     """With the ends of each scale named if there is room, and none if there is too little."""
-    ends = [[plain(label_of(end, s), "dim") for end in (s.low, s.high)] for s in scales]
+    ends = [[plain(s.label_of(end), "dim") for end in (s.low, s.high)] for s in scales]
     left, right = (max(pair[side].cell_len for pair in ends) for side in (0, 1))
     room_between_ends = room - left - right - 2
     for scale, (first, last) in zip(scales, ends, strict=True):

@@ -9,7 +9,7 @@ from readlevel.models.encoder.network import Network
 from readlevel.models.windows import Text
 from readlevel.training.encoder.checkpoint import Checkpoint
 from readlevel.training.encoder.gradients import Objective
-from readlevel.training.encoder.progress import Progress
+from readlevel.training.progress import Progress
 
 
 @dataclass(frozen=True, slots=True)

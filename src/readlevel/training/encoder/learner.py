@@ -10,9 +10,9 @@ from readlevel.training.encoder.job import Fit, Job
 from readlevel.training.encoder.memory import keep_freed_memory
 from readlevel.training.encoder.pooled import PooledLearner
 from readlevel.training.encoder.presets import preset_for
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.recipes import Recipe, StockRecipe
 from readlevel.training.encoder.stock import StockLearner
+from readlevel.training.progress import Progress
 
 
 class Learner(Protocol):

@@ -12,11 +12,11 @@ from readlevel.training.card import write_card
 from readlevel.training.direction import FALLING
 from readlevel.training.encoder.levels import loss_named
 from readlevel.training.encoder.presets import preset_for
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.protocols import on_folds, on_one_split
 from readlevel.training.encoder.recipes import get_recipe
 from readlevel.training.encoder.runs import Choices, open_runs
 from readlevel.training.labelled import Labelled
+from readlevel.training.progress import Progress
 from readlevel.training.trained import Trained, describe_own_model, on_own_scale
 
 _LOSS_FOR_LEVELS, _LOSS_FOR_SCORES = "oll-1", "rmse"

@@ -20,9 +20,9 @@ from readlevel.training.encoder.job import Fit, Job
 from readlevel.training.encoder.loop import fine_tune
 from readlevel.training.encoder.presets import Preset
 from readlevel.training.encoder.pretrained import load_splitter, load_weights
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.recipes import FirstWindowRecipe, PooledRecipe
 from readlevel.training.encoder.seeding import seeded
+from readlevel.training.progress import Progress
 
 
 class PooledLearner:

@@ -18,11 +18,11 @@ from readlevel.training.encoder.job import Fit, Job, Part
 from readlevel.training.encoder.learner import Learner, make_learner
 from readlevel.training.encoder.levels import fit_levels, loss_named
 from readlevel.training.encoder.presets import identity_of
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.recipes import get_recipe
 from readlevel.training.encoder.scores import Rmse, fit_scores
 from readlevel.training.encoder.seeding import derived
 from readlevel.training.labelled import Labelled
+from readlevel.training.progress import Progress
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,10 +14,10 @@ from readlevel.training.encoder.job import Fit, Job
 from readlevel.training.encoder.loop import fine_tune
 from readlevel.training.encoder.presets import Preset
 from readlevel.training.encoder.pretrained import load_splitter, load_weights
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.recipes import StockRecipe
 from readlevel.training.encoder.seeding import seeded
 from readlevel.training.encoder.vocabulary import seen_tokens_only
+from readlevel.training.progress import Progress
 
 
 class StockLearner:

@@ -7,7 +7,7 @@ import numpy as np
 
 from readlevel.core.arrays import Floats, Ints
 from readlevel.core.errors import ModelError, UsageError
-from readlevel.corpora.catalogue import CORPORA, origins_of
+from readlevel.corpora.catalogue import shares_texts
 from readlevel.models.calibration import Curve
 from readlevel.models.contract import Model
 from readlevel.models.ensemble import Member
@@ -87,10 +87,9 @@ def _adopted(model: Model, order: Order, labelled: Labelled, folds: list[Ints]) 
     scale, values = labelled.dataset.scale, np.zeros(len(difficulty))
     for rows in folds:
         values[rows] = curve(labelled.without(rows))(difficulty[rows]).clip(scale.low, scale.high)
-    learnt = {CORPORA[name].family for name in model.info.corpora if name in CORPORA}
     flattered = "its weight and the held-out figures are too high"
     warnings = []
-    if any(corpus.family in learnt for corpus in origins_of(order.dataset)):
+    if shares_texts(order.dataset, model.info.corpora):
         warnings.append(f"{model.info.name} learnt from {order.dataset.name}, so {flattered}.")
     elif not model.info.corpora:
         warnings.append(f"If {model.info.name} learnt from any of these texts, {flattered}.")

@@ -7,7 +7,6 @@ import numpy as np
 from readlevel.core.dataset import Dataset
 from readlevel.text.language import Language
 from readlevel.training.card import write_card
-from readlevel.training.chance import chance_warnings
 from readlevel.training.checks import count_groups
 from readlevel.training.direction import FALLING
 from readlevel.training.fast.heads import HeadRecipe
@@ -57,9 +56,6 @@ def train_fast(
     [held_out] = trainer.held_out()
     other_unit = "single sentences" if rows.unit == "text" else "whole texts"
     limits = [f"It learnt from {rows.unit}s, so its levels for {other_unit} are extrapolated."]
-    warnings = []
-    if trainer.directions() == (-1,):
-        warnings.append(FALLING)
-    warnings += chance_warnings(held_out)
+    warnings = [FALLING] * (trainer.directions() == (-1,)) + held_out.cautions()
     card = write_card(model, SUMMARY, protocol(trainer.folds), [held_out], limits + warnings)
     return Trained(model, card, held_out, warnings)

@@ -16,7 +16,6 @@ from readlevel.text.language import Language
 from readlevel.text.parsing.pipelines import installed_version, require_pipeline
 from readlevel.training.calibrating import fit_calibration
 from readlevel.training.card import write_card
-from readlevel.training.chance import chance_warnings
 from readlevel.training.checks import count_groups
 from readlevel.training.direction import FALLING
 from readlevel.training.held_out import HeldOut
@@ -70,9 +69,7 @@ def train_linguistic(
 
     info = describe_own_model(name, dataset, language, extra)
     model = LinguisticModel(info, calibration, lines, installed_version(language) or "")
-    warnings = [FALLING] * (labelled.direction < 0) + (
-        chance_warnings(held_out) or held_out.cautions()
-    )
+    warnings = [FALLING] * (labelled.direction < 0) + held_out.cautions()
     table = fitter.rows.documents.rows(labelled.rows)
     findings = _findings(table, lines.text.names, targets[labelled.rows])
     limits = [labelled.limit, *warnings]

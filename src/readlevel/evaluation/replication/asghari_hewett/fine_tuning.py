@@ -12,10 +12,10 @@ from readlevel.evaluation.replication.asghari_hewett.stored import BATCH, Answer
 from readlevel.training.encoder.checkpoint import Checkpoint
 from readlevel.training.encoder.job import Job, Part
 from readlevel.training.encoder.learner import make_learner
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.recipes import get_recipe
 from readlevel.training.encoder.scores import Rmse
 from readlevel.training.encoder.seeding import derived
+from readlevel.training.progress import Progress
 
 # A checkpoint of XLM-R takes over a gigabyte.
 _SECONDS_BETWEEN_SAVES = 600

@@ -148,7 +148,9 @@ class Report:
             places = (str(names.index(n) + 1) if n in names else "dropped" for n in PAPER_FEATURES)
             rows.append([title, ", ".join(names[:3]), ", ".join(places)])
         header = ["Ranking", "First three", "The paper's"]
-        return Table("The features that matter most", header, rows, [])
+        again, kept = (len(self.reference.rankings[key]) for key in ("kept_again", "coefficients"))
+        note = f"Run again on our features, the paper's elimination keeps {again} of its {kept}."
+        return Table("The features that matter most", header, rows, [note])
 
     def _test(self, neural: Entry) -> Table:
         names = {"linear": "Linear", "encoder": f"Mean of five: {neural.name}"}

@@ -21,7 +21,7 @@ from readlevel.evaluation.replication.asghari_hewett.stored import (
     write,
 )
 from readlevel.evaluation.replication.asghari_hewett.systems import Systems
-from readlevel.training.encoder.progress import Progress
+from readlevel.training.progress import Progress
 
 
 def run_tasks(plan: Plan, tasks: Sequence[Task], sentences: Sentences, progress: Progress) -> None:

@@ -20,11 +20,15 @@ from readlevel.evaluation.replication.asghari_hewett.splits import Fold
 from readlevel.measures.linguistic import KEPT_BY_PAPER, FeatureTable, features_of_texts
 from readlevel.models.windows import Text, plain
 from readlevel.text.language import get_language
-from readlevel.training.encoder.progress import Progress
 from readlevel.training.encoder.runs import Choices, Runs, open_runs
 from readlevel.training.labelled import Labelled
 from readlevel.training.linguistic.importance import rank_features
-from readlevel.training.linguistic.regression import fit_least_squares, select_and_fit
+from readlevel.training.linguistic.regression import (
+    eliminate_unscaled,
+    fit_least_squares,
+    select_and_fit,
+)
+from readlevel.training.progress import Progress
 
 # The answers for all sentences, and where an ensemble needs them, inner ones for the training rows.
 Result = tuple[Floats, Floats | None]
@@ -88,13 +92,19 @@ class Systems:
         return fit_least_squares(train, gold).predict(table)
 
     def rankings(self) -> dict[str, list[str]]:
-        """On all rated rows, the most important first."""
+        """On all rated rows, the most important first, and what elimination keeps again."""
         rows = np.arange(len(self._gold))
         published, corrected = (self._features(each).rows(rows) for each in (True, False))
         folds = make_folds(self._sentences.rated, FOLDS, seed=SEED)
         chosen = corrected.columns(select_and_fit(corrected, self._gold, folds).fit.names)
         sizes = np.abs(fit_least_squares(published, self._gold).weights) * published.values.std(0)
+        candidates = self._all_features(published=True).rows(rows)
         return {
+            "kept_again": [
+                name
+                for name in eliminate_unscaled(candidates, self._gold, len(KEPT_BY_PAPER))
+                if name in KEPT_BY_PAPER
+            ],
             "coefficients": [published.names[place] for place in np.argsort(-sizes)],
             "published": [each.name for each in rank_features(published, self._gold)],
             "clean": [each.name for each in rank_features(chosen, self._gold)],
@@ -118,12 +128,16 @@ class Systems:
         return answers
 
     def _features(self, published: bool, *, of_extra: bool = False) -> FeatureTable:
+        table = self._all_features(published, of_extra=of_extra)
+        return table.columns(KEPT_BY_PAPER) if published else table
+
+    def _all_features(self, published: bool, *, of_extra: bool = False) -> FeatureTable:
         if (published, of_extra) not in self._tables:
             texts = self._sentences.all_texts
             if of_extra:
                 texts = [document.source for document in self._extra.documents]
             table = features_of_texts(texts, get_language(LANGUAGE), published=published)
-            self._tables[published, of_extra] = table.columns(KEPT_BY_PAPER) if published else table
+            self._tables[published, of_extra] = table
         return self._tables[published, of_extra]
 
     @cached_property
