@@ -126,11 +126,22 @@ def test_compare(call):
 
 def test_the_model_list(call):
     models = {model["name"]: model for model in call("/v1/models", "get")["models"]}
-    assert list(models) == bundled_names()
+    assert {"de-fast", "en-fast", "en-open", "zh-fast"} <= models.keys() <= {*bundled_names()}
     assert (models["en-fast"]["default"], models["en-open"]["default"]) == (True, False)
     assert models["en-fast"]["scales"][0]["labels"] == ["A1", "A2", "B1", "B2", "C1", "C2"]
     assert all(scale["higher_is_harder"] for model in models.values() for scale in model["scales"])
     assert call("/healthz", "get") == {"status": "ok"}
+
+
+def test_a_best_model_is_offered_only_once_it_is_fetched(make_client, tmp_path, monkeypatch):
+    monkeypatch.setenv("READLEVEL_CACHE", str(tmp_path))
+    with make_client([]) as client:
+        assert "best" not in str(
+            [each["name"] for each in client.get("/v1/models").json()["models"]]
+        )
+        reply = client.post("/v1/assess", json={"text": sample_text("de"), "model": "de-best"})
+    assert reply.status_code == 422
+    assert "readlevel models fetch de-best" in reply.json()["message"]
 
 
 def test_a_users_model_is_served_by_name(make_client, graded_rows, write_csv, tmp_path):

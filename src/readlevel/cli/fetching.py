@@ -1,13 +1,13 @@
 """`readlevel models fetch`: what a model needs beyond the package, and whether that is here."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from readlevel.cli.main import FAILED
 from readlevel.cli.messages import fail, say
 from readlevel.core.errors import MissingExtraError, ModelError, UsageError
 from readlevel.models.contract import Model
-from readlevel.models.onnx.encoders import Encoder
+from readlevel.models.onnx.encoders import encoders_of
 from readlevel.models.onnx.preparing import prepare
 from readlevel.models.onnx.runtime import require
 from readlevel.models.store import MANIFEST, bundled_names, folder_of, load
@@ -46,7 +46,7 @@ def fetch_all(names: Sequence[str]) -> int:
 
 
 def model_state(model: Model) -> str:
-    if not (encoders := list(_encoders_of(model))):
+    if not (encoders := list(encoders_of(model))):
         return "ready"
     command = f"readlevel models fetch {model.info.name}"
     try:
@@ -76,17 +76,11 @@ def _fetch_model(name: str) -> None:
         manifest = json.loads((folder_of(name) / MANIFEST).read_bytes())
         install_pipelines([get_language(manifest["language"])], say)
         model = load(name)
-    for encoder in _encoders_of(model):
+    for encoder in encoders_of(model):
         say(f"{encoder.name} is in {prepare(encoder, say)}")
     say(f"{name} is ready, and scores offline.")
 
 
-def _encoders_of(model: Model) -> Iterator[Encoder]:
-    yield from getattr(model, "encoders", ())
-    for member in getattr(model, "members", ()):
-        yield from _encoders_of(member.model)
-
-
 def _choices() -> str:
-    models = (name for name in bundled_names() if any(_encoders_of(load(name))))
+    models = (name for name in bundled_names() if any(encoders_of(load(name))))
     return f"{', '.join([*models, *pipeline_languages(), ALL_PIPELINES])}, or a model's folder"

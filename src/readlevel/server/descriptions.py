@@ -2,6 +2,7 @@
 
 from readlevel.assessment.api import assess
 from readlevel.models.contract import Model
+from readlevel.models.onnx.encoders import encoders_of
 from readlevel.models.store import default_model
 from readlevel.render.wording import scale_title
 from readlevel.server.assets import sample_text
@@ -11,7 +12,9 @@ from readlevel.server.schemas import ModelEntry, ScaleEntry
 def describe_model(model: Model) -> ModelEntry:
     """Also scores the sample text, so that the first request finds the word tables loaded."""
     info = model.info
-    assess(sample_text(info.language), info.language, model, sentences=True)
+    # A public encoder takes much memory, so it waits for a request that names its model.
+    if not any(encoders_of(model)):
+        assess(sample_text(info.language), info.language, model, sentences=True)
     return ModelEntry(
         name=info.name,
         version=info.version,

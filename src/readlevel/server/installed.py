@@ -6,6 +6,7 @@ from pathlib import Path
 
 from readlevel.core.errors import UsageError
 from readlevel.models.contract import Model
+from readlevel.models.onnx.encoders import encoders_of
 from readlevel.models.store import BUNDLED, bundled_names, folder_of, load
 
 _load_once = cache(load)
@@ -26,7 +27,9 @@ class InstalledModels:
                 )
 
     def all(self) -> list[Model]:
-        return [_load_once(folder) for folder in self._folders.values()]
+        """Without those that are yet to be fetched. A request for one is told how to."""
+        models = map(_load_once, self._folders.values())
+        return [each for each in models if all(e.folder.exists() for e in encoders_of(each))]
 
     def get(self, name: str) -> Model:
         if name not in self._folders:

@@ -24,8 +24,9 @@ Job = Callable[[Call], Reply]
 
 _SMALL_BYTES = 40_000
 _MEDIUM_BYTES = 500_000
-# The size of a zip or PDF file says little about how much text is in it, and parsing is slow.
-_SLOW = re.compile(rb'PK\x03\x04|%PDF-|"grammar"(?!\s*:\s*false)')
+# The size of a zip or PDF file says little about how much text is in it. Parsing is slow, and so
+# are the best models.
+_SLOW = re.compile(rb'PK\x03\x04|%PDF-|\b\w\w-best\b|"grammar"(?!\s*:\s*false)')
 _WORKER_NICENESS = 5
 # Nobody reads this answer: the code is the one that proxies log for a client that has left.
 _ABANDONED = Reply(499, b"{}")

@@ -3,11 +3,12 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
+from readlevel.models.contract import Model
 from readlevel.models.onnx.runtime import CPU_GRAPH, GPU_GRAPH, WEIGHTS
 from readlevel.models.store import TOKENIZER
 
@@ -55,6 +56,13 @@ class Encoder:
         except (OSError, ValueError):
             return "damaged"
         return "ready" if is_whole else "damaged"
+
+
+def encoders_of(model: Model) -> Iterator[Encoder]:
+    """Those that must be fetched before the model, or any member of it, can score."""
+    yield from getattr(model, "encoders", ())
+    for member in getattr(model, "members", ()):
+        yield from encoders_of(member.model)
 
 
 def cache_folder() -> Path:
