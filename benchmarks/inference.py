@@ -169,7 +169,7 @@ def table(results: Figures) -> str:
         is_close = each["pearson"] >= LEAST_PEARSON
         is_met = ratio >= TARGETS[name] and is_close and each["gigabytes"] < MOST_GIGABYTES
         verdict = f"{TARGETS[name]} times: {'met' if is_met else 'MISSED'}"
-        return [*cells, f"{each['pearson']:.4f}", f"{each['largest_gap']:.1f}", verdict]
+        return [*cells, f"{each['pearson']:.5f}", f"{each['largest_gap']:.1f}", verdict]
 
     header = ["Model", "Texts a second", "Times stock", "Peak GB", "Pearson", "Largest gap"]
     return markdown_table([*header, "Target"], (row(*each) for each in results["systems"].items()))
