@@ -1,9 +1,11 @@
 """What the model list says about a model."""
 
-from readlevel.assessment.api import assess
+from readlevel.assessment.assessor import Assessor
+from readlevel.assessment.scoring import all_sentences
 from readlevel.models.contract import Model
 from readlevel.models.onnx.encoders import encoders_of
 from readlevel.models.store import default_model
+from readlevel.readers import parse
 from readlevel.render.wording import scale_title
 from readlevel.server.assets import sample_text
 from readlevel.server.schemas import ModelEntry, ScaleEntry
@@ -14,7 +16,8 @@ def describe_model(model: Model) -> ModelEntry:
     info = model.info
     # A public encoder takes much memory, so it waits for a request that names its model.
     if not any(encoders_of(model)):
-        assess(sample_text(info.language), info.language, model, sentences=True)
+        assessor = Assessor(info.language, model, sentences=all_sentences)
+        assessor.report(parse(sample_text(info.language)))
     return ModelEntry(
         name=info.name,
         version=info.version,
