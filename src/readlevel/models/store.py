@@ -11,10 +11,10 @@ from pathlib import Path
 
 import safetensors.numpy
 
-from readlevel.core.errors import ModelError
+from readlevel.core.errors import ModelError, UsageError
 from readlevel.models.contract import Model, ModelInfo
 from readlevel.models.kinds import KINDS, kind_named
-from readlevel.text.language import get_language
+from readlevel.text.language import LANGUAGES
 
 FORMAT = 1
 MANIFEST = "model.json"
@@ -134,9 +134,13 @@ def _read(folder: Path) -> Model:
         info = ModelInfo(
             **{name: manifest[name] for name in ModelInfo.__slots__ if name in manifest}
         )
-        get_language(info.language)
+        if info.language not in LANGUAGES:
+            raise ValueError(f"it names the unknown language {info.language!r}")
         tensors = safetensors.numpy.load((folder / WEIGHTS).read_bytes())
         return kind_named(manifest["kind"]).from_data(info, manifest["settings"], tensors, folder)
+    # A wrong setting of the environment is no fault of the model.
+    except UsageError:
+        raise
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ModelError(

@@ -132,6 +132,13 @@ def test_a_damaged_folder_is_named_as_such(train, tiny, tmp_path, damage):
         readlevel.load(tmp_path / "model")
 
 
+def test_a_wrong_device_is_not_blamed_on_the_model(train, tiny, tmp_path, monkeypatch):
+    assert train("--encoder", tiny(), "--recipe", "frozen") == 0
+    monkeypatch.setenv("READLEVEL_DEVICE", "abacus")
+    with pytest.raises(readlevel.ReadlevelError, match=r"^READLEVEL_DEVICE is"):
+        readlevel.load(tmp_path / "model")
+
+
 def test_without_torch_the_extra_is_named_and_other_models_work(train, tiny, tmp_path):
     assert train("--encoder", tiny(), "--recipe", "frozen") == 0
     (tmp_path / "a.txt").write_text("The dog ran home. It was a good day.")
