@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from readlevel.models.onnx.preparing import prepare
 from readlevel.models.store import bundled_names, load, save
 from readlevel.readers import parse
 from readlevel.text.analysis import analyse
@@ -43,10 +44,17 @@ def train_own_encoder(dataset, folder):
 TRAINERS = {"own-fast": train_own_fast, "own-encoder": train_own_encoder}
 
 
-@pytest.fixture(scope="module", params=[*bundled_names(), *TRAINERS])
+# An encoder takes a while to fetch, so one best model stands for the three.
+BUNDLED = [name for name in bundled_names() if name not in ("de-best", "zh-best")]
+
+
+@pytest.fixture(scope="module", params=[*BUNDLED, *TRAINERS])
 def model(request, graded_dataset, tmp_path_factory):
     if request.param not in TRAINERS:
-        return load(request.param)
+        bundled = load(request.param)
+        for encoder in getattr(bundled, "encoders", ()):
+            prepare(encoder)
+        return bundled
     return TRAINERS[request.param](graded_dataset(), tmp_path_factory.mktemp("work"))
 
 
@@ -61,8 +69,9 @@ def analysed(model, texts):
     return analyse([parse(text) for text in texts], get_language(model.info.language))
 
 
-def test_all_four_models_are_bundled():
-    assert bundled_names() == ["de-fast", "en-fast", "en-open", "zh-fast"]
+def test_all_seven_models_are_bundled():
+    tiers = [f"{language}-{tier}" for language in EASY_AND_HARD for tier in ("fast", "best")]
+    assert bundled_names() == sorted([*tiers, "en-open"])
 
 
 def test_hard_text_scores_above_easy_text(model):

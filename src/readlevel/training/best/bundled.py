@@ -66,8 +66,18 @@ _ALL = [
         BestRecipe(
             _ENGLISH.recipe,
             roberta(7),
-            short=RidgeRecipe(4, weights={"cefr-sp": 0.4, "clear": 0.3}),
-            text=RidgeRecipe(2, weights={"cefr-sp": 0.03, "readmepp": 0.15, "onestopenglish": 0.4}),
+            short=RidgeRecipe(5, steadiness=0.2, weights={"cefr-sp": 0.2, "clear": 0.1}),
+            text=RidgeRecipe(
+                1.5,
+                steadiness=0.05,
+                weights={
+                    "cambridge": 3,
+                    "commoncore": 3,
+                    "onestopenglish": 2,
+                    "readmepp": 0.2,
+                    "cefr-sp": 0.05,
+                },
+            ),
         ),
         "Liu et al. 2019, MIT",
         _ENGLISH.terms,
@@ -78,8 +88,10 @@ _ALL = [
         BestRecipe(
             _GERMAN.recipe,
             xlm_roberta(8),
-            short=RidgeRecipe(2, weights={"lexica": 0.05, "readmepp": 0.2}),
+            short=RidgeRecipe(2, steadiness=0.1, weights={"lexica": 0.01, "readmepp": 0.2}),
             text=RidgeRecipe(4, weights={"readmepp": 0.2}),
+            short_share=(0.85, 1.0),
+            text_share=(0.4, 0.6),
         ),
         "Conneau et al. 2020, MIT",
         "learnt from non-commercial data",
@@ -95,8 +107,9 @@ _ALL = [
         BestRecipe(
             _CHINESE.recipe,
             chinese_bert(6),
-            short=RidgeRecipe(4, weights={"ctrdg": 0.6}),
-            text=RidgeRecipe(2, weights={"ctrdg": 0.05}),
+            # With less penalty, what it learns from CMER's texts misleads it on sentences.
+            short=RidgeRecipe(100, steadiness=2),
+            text=RidgeRecipe(2, steadiness=0.05, weights={"ctrdg": 0.2}),
         ),
         "Devlin et al. 2019, Apache 2.0",
         _CHINESE.terms,

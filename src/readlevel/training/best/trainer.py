@@ -24,7 +24,7 @@ _LEAST_WEIGHT = 1e-3
 
 @dataclass(frozen=True, slots=True)
 class BestRecipe:
-    """`shares` bounds the ridge's learnt share of a head.
+    """The shares bound the ridge's learnt share of each head.
 
     Rows like the training rows favour whichever member knows their house style, and on text from
     elsewhere the two do better together.
@@ -34,7 +34,8 @@ class BestRecipe:
     encoder: Encoder
     short: RidgeRecipe
     text: RidgeRecipe
-    shares: tuple[float, float] = (0.5, 0.85)
+    short_share: tuple[float, float] = (0.5, 0.85)
+    text_share: tuple[float, float] = (0.5, 0.85)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,9 @@ class BestTrainer(TwoHeadTrainer[_Members]):
     def _weights(self, parts: list[Part], scores: list[Floats]) -> Floats:
         """An ordinal regression for each head, on the out-of-fold scores of its two members."""
         weights = np.zeros((2, 4))
-        for head, recipe in enumerate((self._best.short, self._best.text)):
+        best = self._best
+        heads = ((best.short, best.short_share), (best.text, best.text_share))
+        for head, (recipe, shares) in enumerate(heads):
             tasks = [
                 Task(
                     each[head::2].T,
@@ -96,7 +99,7 @@ class BestTrainer(TwoHeadTrainer[_Members]):
                 )
                 for part, each in zip(parts, scores, strict=True)
             ]
-            weights[head, head::2] = _learn_weights(tasks, self._best.shares)
+            weights[head, head::2] = _learn_weights(tasks, shares)
         return weights
 
 
