@@ -2,6 +2,8 @@ PYTHON ?= python3
 FILE ?= examples
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# A process for each core. With more threads each, they would only wait for one another.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 .PHONY: run serve test lint test-corpora test-browser test-cluster test-install test-extras models benchmark
 
@@ -12,7 +14,7 @@ serve: .venv/.server
 	@$(BIN)/readlevel serve
 
 test: .venv/.dev
-	$(BIN)/pytest -q
+	$(PYTEST)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -38,7 +40,7 @@ test-extras: | $(BIN)/python
 
 # These three need the public corpora: see docs/corpora.md.
 test-corpora: .venv/.dev
-	$(BIN)/pytest -q -m corpora
+	$(PYTEST) -m corpora
 
 models: .venv/.train
 	$(BIN)/python scripts/build_models.py

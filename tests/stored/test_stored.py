@@ -1,7 +1,7 @@
 """What earlier releases saved. Every later one must open it, so these archives never change.
 
-Each holds tiny models that `train` or `export` wrote, and beside each its report of `TEXT`. For a
-new kind of model or a new format, add an archive.
+Each holds tiny models that `train` or `export` wrote, and beside each its report of `TEXT`. The
+best model has none, as its encoder is a download. For a new kind or format, add an archive.
 """
 
 import json
@@ -37,6 +37,13 @@ def test_every_kind_of_model_is_there(unpacked):
     assert {readlevel.load(path.parent).kind for path in unpacked.glob("*/*/model.json")} == {
         *KINDS
     }
+
+
+def test_a_best_model_keeps_its_encoder_and_weights(unpacked):
+    stored = json.loads((unpacked / "second" / "best" / "model.json").read_bytes())["settings"]
+    settings, tensors = readlevel.load(unpacked / "second" / "best").to_data()
+    assert stored.items() <= json.loads(json.dumps(settings)).items()
+    assert tensors["states"].shape == (2, 7, 768)
 
 
 @pytest.mark.parametrize("name", SAVED)
