@@ -51,7 +51,7 @@ def row(action: argparse.Action) -> str:
     value = "" if action.nargs == 0 else f"{value}{'...' * (action.nargs in ('*', '+'))}"
     written = " ".join(filter(None, [", ".join(action.option_strings), value]))
     needed = " (required)" * bool(action.required and action.option_strings)
-    cells = (f"`{written}`", (action.help or "").replace("%%", "%") + needed)
+    cells = (f"`{written}`", (action.help or "") % vars(action) + needed)
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 

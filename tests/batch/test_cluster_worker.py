@@ -30,7 +30,7 @@ def order(tmp_path):
     Path("a.txt").write_text("We had tea.")
     store = Store(tmp_path / "job", {})
     store.begin()
-    order = Order(Job("en"), JsonLines().render, store, [Path("a.txt")], digest_of_model(None))
+    order = Order(Job("en"), JsonLines().render, store, [Path("a.txt")], digest_of_model(None), [])
     stage(SHARE, order.file(0, "json"))
     return order
 

@@ -1,5 +1,6 @@
 import shlex
 import subprocess
+import sys
 
 import pytest
 
@@ -33,3 +34,25 @@ def test_zsh_gets_every_command(command):
     script = command("completion", "zsh").out
     assert script.startswith("#compdef readlevel")
     assert "--known-words" in script
+
+
+def test_it_needs_no_extra():
+    extras = [
+        "scipy",
+        "torch",
+        "spacy",
+        "sklearn",
+        "onnx",
+        "onnxruntime",
+        "fastapi",
+        "uvicorn",
+        "pydantic",
+        "ray",
+        "pyarrow",
+    ]
+    script = (
+        f"import sys; sys.modules.update(dict.fromkeys({extras}))\n"
+        "from readlevel.cli import main; sys.exit(main(['completion', 'bash']))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

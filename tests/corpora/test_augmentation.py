@@ -1,9 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from readlevel.cli import main
 from readlevel.core.scale import Scale
+from readlevel.corpora import load_corpus
 from readlevel.corpora.augmentation import lexica_sentences, stretched
+from readlevel.text.language import get_language
+from readlevel.training.augmenting import extra_rows
 
 
 def test_length_places_a_sentence_in_the_band_of_its_level():
@@ -26,3 +31,11 @@ def test_the_sentences_span_the_users_scale():
     assert len(extra) == 400
     assert 0 <= min(extra.values) < 10 < 90 < max(extra.values) <= 100
     assert np.corrcoef(extra.values, [len(each.source) for each in extra.documents])[0, 1] > 0.6
+
+
+@pytest.mark.corpora
+def test_extra_rows_fall_where_the_labels_do():
+    rated = load_corpus("germeval-2022").select(range(0, 1000, 5))
+    ease = replace(rated, examples=[replace(each, value=8 - each.value) for each in rated.examples])
+    extra = extra_rows(ease, get_language("de"), 0)
+    assert np.corrcoef(extra.values, [len(each.source) for each in extra.documents])[0, 1] < -0.6

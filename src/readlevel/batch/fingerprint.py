@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from hashlib import file_digest, sha256
 from pathlib import Path
 
+from readlevel.assessment.grammar_reasons import has_grammar
+from readlevel.batch.scorer import Job
 from readlevel.models.store import CARD, folder_of
-from readlevel.text.language import LANGUAGES
+from readlevel.text.language import LANGUAGES, get_language
 
 
 def digest_of(value: object) -> str:
@@ -26,6 +28,11 @@ def digest_of_model(model: str | None) -> str:
                 with path.open("rb") as file:
                     digests.append(file_digest(file, sha256).hexdigest())
     return digest_of(digests)
+
+
+def parsed_languages(job: Job) -> list[str]:
+    """Those whose sentences would get reasons from a parse on this machine."""
+    return [code for code in LANGUAGES if job.grammar and has_grammar(get_language(code))]
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

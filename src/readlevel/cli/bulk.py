@@ -7,7 +7,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from readlevel import __version__
-from readlevel.batch.fingerprint import digest_of, digest_of_inputs, digest_of_model
+from readlevel.batch.fingerprint import (
+    digest_of,
+    digest_of_inputs,
+    digest_of_model,
+    parsed_languages,
+)
 from readlevel.batch.scorer import Job
 from readlevel.batch.shares import cut
 from readlevel.batch.store import Finished, Store
@@ -85,7 +90,9 @@ def _fill(
     inputs = [
         each.path for each in named if each.path and each.path.exists() and not each.is_stream
     ]
-    order = Order(job, format.render, store, inputs, digest_of_model(job.model))
+    order = Order(
+        job, format.render, store, inputs, digest_of_model(job.model), parsed_languages(job)
+    )
     return fill_store_on_ray(order, reader.entries_or_slices(sources), options.ray, options.jobs)
 
 
@@ -127,6 +134,7 @@ def _fingerprint(
         "the input": digest_of_inputs(source.path for source in sources if source.path),
         "the model": digest_of_model(job.model),
         "the glossary": digest_of(job.known_words),
+        "the use of spaCy": str(parsed_languages(job)),
         # Ray's workers take larger shares.
         "the use of --ray": str(bool(options.ray)),
         **{f"--{name.replace('_', '-')}": str(getattr(options, name)) for name in _OPTIONS},

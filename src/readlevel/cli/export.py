@@ -9,8 +9,8 @@ from readlevel.cli.messages import say
 from readlevel.cli.options import input_path
 from readlevel.core.document import Document
 from readlevel.core.errors import DataError
+from readlevel.models.onnx.runtime import require
 from readlevel.render.safety import without_controls
-from readlevel.training.export.exporting import export
 
 _MOST_TEXTS = 200
 
@@ -37,6 +37,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    require("Exporting", "onnx", "onnxruntime")
+    # Imported here, so that --help works without the extras.
+    from readlevel.training.export.exporting import export
+
     documents = _read(options) if options.check_on else []
     report = export(options.model, options.out, documents=documents, fp32=options.fp32, say=say)
     print(without_controls(report))
@@ -49,6 +53,8 @@ def _read(options: argparse.Namespace) -> list[Document]:
     items = reader.items(reader.choose(find_sources(options.check_on, None)))
     read = (item.content for item in items if isinstance(item.content, Document))
     documents = list(islice(read, _MOST_TEXTS))
+    if reader.failed:
+        raise DataError("--check-on names a file that cannot be read. readlevel score says why.")
     if not documents:
         raise DataError("--check-on found no text. Check the paths and --text-column.")
     return documents

@@ -40,7 +40,7 @@ def check_output(path: Path | None) -> None:
         return
     with writing(path):
         if path.is_dir():
-            raise UsageError(f"--out {path} is a folder. Name a file in it.")
+            raise UsageError(f"{path} is a folder. Name a file in it.")
         if path.is_file() and not os.access(path, os.W_OK):
             raise PermissionError(0, "it is read-only")
         if not path.exists() and not path.resolve().parent.is_dir():
@@ -57,7 +57,7 @@ def writing(path: Path | None) -> Iterator[None]:
             raise
         is_missing = isinstance(error, FileNotFoundError)
         cause = "its folder does not exist" if is_missing else error.strerror or error
-        remedy = "Make room" if error.errno in _FULL else "Choose another --out"
+        remedy = "Make room" if error.errno in _FULL else "Choose another file"
         raise UsageError(f"{path} could not be written: {cause}. {remedy}.") from error
 
 
@@ -69,7 +69,7 @@ def refuse_overwriting(out: Path | None, inputs: Iterable[Path | int]) -> None:
     for each in inputs:
         with suppress(OSError):
             if os.path.samestat(target, os.fstat(each) if isinstance(each, int) else each.stat()):
-                raise UsageError(f"--out {out} is one of the inputs. Name another file.")
+                raise UsageError(f"{out} is one of the inputs. Name another file.")
 
 
 @contextmanager

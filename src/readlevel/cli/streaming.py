@@ -14,6 +14,7 @@ from readlevel.cli.output import open_output
 from readlevel.cli.progress import progress_bar
 from readlevel.cli.tally import keep_earlier_results
 from readlevel.render.pieces import Scored
+from readlevel.render.wording import rank_of
 
 
 class Stream:
@@ -36,7 +37,9 @@ class Stream:
 
     def reports(self) -> Iterable[Scored]:
         scored = chain.from_iterable(self.rendered(list))
-        return sorted(scored, key=_rank) if self._options.sort else scored
+        return (
+            sorted(scored, key=lambda each: rank_of(each.report)) if self._options.sort else scored
+        )
 
     def rendered(self, render: Callable[[list[Scored]], Content]) -> Iterator[Content]:
         shares = cut(self._reader.entries(self._sources))
@@ -54,9 +57,3 @@ class Stream:
             self._advance(part.summary.total, self._reader.expected)
             yield part.content
         keep_earlier_results(self._options.out, self.summary)
-
-
-def _rank(scored: Scored) -> tuple[bool, str, float]:
-    """The difficulties of two models do not compare, so each model's texts stay together."""
-    model = scored.report.model
-    return not model, model.name if model else "", scored.report.difficulty or 0

@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from readlevel.cli.labelled import add_data_options, read_data
 from readlevel.cli.messages import say, warn
-from readlevel.core.dataset import Dataset
 from readlevel.core.errors import UsageError
 from readlevel.corpora import augmentation
 from readlevel.models.store import CARD, bundled_names, check_destination, save
 from readlevel.render.terminal.console import make_console, plain, show_grid
-from readlevel.text.language import Language
 
 if TYPE_CHECKING:
     from readlevel.training.trained import Trained
@@ -89,6 +87,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     # Imported here, so that --help works without the extra.
+    from readlevel.training.augmenting import extra_rows
     from readlevel.training.checks import check_training_data
     from readlevel.training.ensemble.own import train_ensemble
     from readlevel.training.methods import Order, train_method
@@ -102,7 +101,7 @@ def run(options: argparse.Namespace) -> int:
     dataset, language = check_training_data(read_data(options), options.lang)
     for warning in dataset.warnings:
         warn(warning)
-    extra = _extra_rows(dataset, language, options.seed) if options.augment else None
+    extra = extra_rows(dataset, language, options.seed) if options.augment else None
     labels = " < ".join(dataset.scale.labels) or dataset.scale.extent
     say(f"Training on {len(dataset):,} {language.name} texts: {labels}")
     out = options.out.resolve()
@@ -155,15 +154,6 @@ def _weights(written: str) -> list[float]:
     if not (any(weights) and all(0 <= weight < math.inf for weight in weights)):
         raise argparse.ArgumentTypeError("give learnt, or numbers from 0 up, such as 30:70")
     return weights
-
-
-def _extra_rows(dataset: Dataset, language: Language, seed: int) -> Dataset:
-    if language.code != augmentation.LANGUAGE:
-        raise UsageError(
-            f"--augment adds German sentences, and {dataset.name} is in {language.name}. "
-            "Leave it out."
-        )
-    return augmentation.lexica_sentences(len(dataset), dataset.scale, seed=seed)
 
 
 def _show_result(trained: "Trained", folder: Path) -> None:

@@ -17,6 +17,10 @@ class DataError(ReadlevelError, ValueError):
     """A table, a labelled data set or a corpus cannot be used as asked."""
 
 
+class DamagedTableError(DataError):
+    """Not even a table's column names can be read."""
+
+
 class ModelError(ReadlevelError):
     """A model cannot be found, loaded or saved."""
 

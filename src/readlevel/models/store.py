@@ -23,7 +23,8 @@ CARD = "README.md"
 TOKENIZER = "tokenizer.json"
 BUNDLED = Path(__file__).parent / "bundled"
 
-_FILES = {MANIFEST, WEIGHTS, CARD, TOKENIZER, ".DS_Store"}
+_CLUTTER = {".DS_Store", "desktop.ini", "Thumbs.db"}
+_FILES = {MANIFEST, WEIGHTS, CARD, TOKENIZER, *_CLUTTER}
 _GRAPH = re.compile(r"encoder(-gpu)?\.onnx|encoder\.weights")
 _MEMBER = re.compile(r"member-\d+")
 
@@ -67,7 +68,7 @@ def check_destination(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise ModelError(f"{folder} is a file. Name a new folder for the model.")
-    is_empty = all(path.name == ".DS_Store" for path in folder.iterdir())
+    is_empty = all(path.name in _CLUTTER for path in folder.iterdir())
     if not (is_empty or _holds_only_a_model(folder)):
         raise ModelError(
             f"{folder} holds files that are not a model's. Name a new or empty folder."

@@ -1,14 +1,16 @@
 """Zip files that hold a document, read within a limit on what they unpack to."""
 
+import unicodedata
 import zlib
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from readlevel.core.errors import TooLargeError, UnreadableError
 from readlevel.core.limits import MAX_UNPACKED_BYTES, MAX_XML_TAGS
 
 _ZIP_FAULTS = (BadZipFile, EOFError, NotImplementedError, OverflowError, ValueError, zlib.error)
-_ENCRYPTED = 1
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_MANIFEST = "META-INF/manifest.xml"
 
 
 def damaged(detail: str) -> UnreadableError:
@@ -26,7 +28,7 @@ class Archive:
             self._zip = ZipFile(BytesIO(data))
         except _ZIP_FAULTS as error:
             raise damaged("its list of parts cannot be read") from error
-        self._parts = {_key(part.filename): part for part in self._zip.infolist()}
+        self._parts = {_key(_name_of(part)): part for part in self._zip.infolist()}
         self._bytes = self._tags = 0
 
     def __contains__(self, name: str) -> bool:
@@ -64,5 +66,18 @@ class Archive:
         return data
 
 
+def refuse_encrypted(archive: Archive) -> None:
+    """For OpenDocument, which encrypts its parts itself."""
+    if _MANIFEST in archive and b"encryption-data" in archive.read(_MANIFEST):
+        raise UnreadableError("The file is protected by a password. Save a copy without one.")
+
+
+def _name_of(part: ZipInfo) -> str:
+    """These formats name their parts in UTF-8, but some zip programs do not say so."""
+    if part.flag_bits & _UTF8_NAME:
+        return part.filename
+    return part.orig_filename.encode("cp437").decode("utf-8", "replace")
+
+
 def _key(name: str) -> str:
-    return name.replace("\\", "/").lstrip("/").lower()
+    return unicodedata.normalize("NFC", name).replace("\\", "/").lstrip("/").lower()

@@ -12,6 +12,7 @@ from readlevel.readers.plain import find_blocks
 PARAGRAPH_BREAK = "\n\n"
 # Han characters, and the full-width marks that stand among them.
 UNSPACED = "\u2e80-\u2fdf\u3001-\u303f\u3400-\u9fff\uf900-\ufaff\uff01-\uff65\U00020000-\U000323af"
+UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 
 _SENTENCE = re.compile(r"[^\W\d_][^=<>{}\[\]_\\|#$]{20,}[.!?:。！？：][\"'”“’»«)]?")
 # Past this share, the typewriter style is the author's taste, or comes from a converted text file.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from readlevel.core.errors import DataError, TextError
+from readlevel.core.errors import DamagedTableError, DataError, TextError
 from readlevel.readers.decoding import CHUNK_BYTES
 from readlevel.readers.files import reading
 from readlevel.readers.formats import DOCUMENT_EXTENSIONS
@@ -71,10 +71,10 @@ def holds_texts(path: Path, *, text_column: str | None = None, encoding: str | N
         if path.suffix.lower() == ".json" and not _has_key(path, text_column or TEXT_COLUMN):
             return False
         read_table(path, encoding=encoding, text_column=text_column).text_column(text_column)
+    except (OSError, TextError, DamagedTableError):
+        pass
     except DataError:
         return False
-    except (OSError, TextError):
-        pass
     return True
 
 

@@ -39,6 +39,11 @@ def name_of(report: Report) -> str:
     return f"{report.source} ({report.id})" if report.id else report.source or "text"
 
 
+def rank_of(report: Report) -> tuple[bool, str, float]:
+    """Easiest first. Two models' difficulties do not compare, so each one's texts stay together."""
+    return not report.model, report.model.name if report.model else "", report.difficulty or 0
+
+
 def interval_of(level: Level, scale: Scale) -> str:
     low, high = (scale.label_of(end) for end in level.interval)
     return low if low == high else f"{low} to {high}"

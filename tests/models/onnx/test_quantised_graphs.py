@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from onnx import TensorProto, helper
 
-from readlevel.core.errors import ModelError
+from readlevel.core.errors import ModelError, UsageError
 from readlevel.models.onnx.graph import Graph
 from readlevel.models.onnx.quantise import write_quantised
 from readlevel.models.onnx.runtime import CPU_GRAPH, GPU_GRAPH, TOKENS, Session
@@ -87,5 +87,5 @@ def test_a_gpu_is_used_where_it_works(layer, monkeypatch, device, works, opened)
 
 def test_an_unknown_device_is_refused(layer, monkeypatch):
     monkeypatch.setenv("READLEVEL_DEVICE", "tpu")
-    with pytest.raises(ModelError, match="READLEVEL_DEVICE is 'tpu'"):
+    with pytest.raises(UsageError, match="READLEVEL_DEVICE is 'tpu'"):
         Session(layer[0])

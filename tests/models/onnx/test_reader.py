@@ -48,8 +48,12 @@ class TestStates:
 
         assert states.tokens.tolist() == [len(sentence) + 1 for sentence in SHORT]
         assert states.documents[0] == pytest.approx(hidden.mean(axis=1), abs=0.02)
-        assert states.sentences[0] == pytest.approx(hidden[:, :first].mean(axis=1), abs=0.02)
-        assert states.sentences[1] == pytest.approx(hidden[:, first:].mean(axis=1), abs=0.02)
+        assert states.means[states.rows][0] == pytest.approx(
+            hidden[:, :first].mean(axis=1), abs=0.02
+        )
+        assert states.means[states.rows][1] == pytest.approx(
+            hidden[:, first:].mean(axis=1), abs=0.02
+        )
 
     def test_a_batch_changes_no_bit(self, reader):
         texts = [SHORT[0], LONG, SHORT[1]]
@@ -77,7 +81,7 @@ class TestStates:
 
     def test_a_document_is_the_mean_of_its_tokens(self, reader):
         states = reader.read(analysed(f"{LONG} {'And on ' * 100}it went. {SHORT[0]} {SHORT[0]}"))
-        mean = np.average(states.sentences, axis=0, weights=states.tokens)
+        mean = np.average(states.means[states.rows], axis=0, weights=states.tokens)
         assert states.tokens.max() > 2 * WINDOW_TOKENS
         assert states.documents[0] == pytest.approx(mean, abs=2e-3)
 
@@ -92,7 +96,7 @@ class TestStates:
         states = stored_states(tiny_encoder, analysed(LONG), most_windows=1)
         read = np.flatnonzero(states.tokens)
         assert 0 < read[0] <= 15 <= read[-1] < 29
-        assert not states.sentences[0].any()
+        assert not states.means[states.rows][0].any()
 
     def test_stored_states_are_computed_once(self, tiny_encoder, reader, monkeypatch):
         expected = reader.read(analysed(LONG)).documents[:, 1:]

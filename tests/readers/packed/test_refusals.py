@@ -56,6 +56,7 @@ def test_other_zip_files_are_refused_by_name(zipped):
 def test_a_scanned_pdf_is_refused_and_a_partly_scanned_one_warns(pdf):
     stamped = [*SCAN, (400, 700, "Scanned with PocketScan")]
     assert "is scanned" in refusal(pdf(SCAN, stamped))
+    assert "is scanned" in refusal(pdf([*SCAN, (200, 400, "Eingegangen am 12.03.2024")]))
     [warning] = read_bytes(pdf(TEXT, SCAN, SCAN, [], SCAN), "a.pdf").warnings
     assert "pages 2-3, 5 were not read" in warning
 

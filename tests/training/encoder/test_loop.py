@@ -111,7 +111,7 @@ def test_the_loop_learns_scores_too(tiny, job_for, tmp_path):
         def __call__(self, outputs, targets):
             return (outputs[:, 0] - targets).square().mean()
 
-    learner = make_learner(tiny(), quicker("paper", learning_rate=3e-3), tmp_path)
+    learner = make_learner(tiny(), quicker("paper", learning_rate=1e-2), tmp_path)
     job = replace(job_for(learner), outputs=1, objective=SquaredError())
     job = replace(job, train=Part(job.train.texts, torch.full((24,), 1.5)))
     assert learner.fit(job).outputs(job.validation.texts).mean() == pytest.approx(1.5, abs=0.4)

@@ -9,7 +9,7 @@ from typing import Any
 
 from readlevel import __version__
 from readlevel.batch.cluster.staging import staged
-from readlevel.batch.fingerprint import digest_of_model
+from readlevel.batch.fingerprint import digest_of_model, parsed_languages
 from readlevel.batch.pool import KEEP_DYING, Render, score_shares
 from readlevel.batch.scorer import Job, Scorer
 from readlevel.batch.shares import TableSlice
@@ -31,6 +31,7 @@ class Order:
     store: Store
     inputs: Sequence[Path]
     model_digest: str
+    parsed: Sequence[str]
     slices: dict[int, TableSlice] = field(default_factory=dict)
     working_folder: Path = field(default_factory=Path.cwd)
     version: str = __version__
@@ -98,6 +99,11 @@ def _check_node(order: Order) -> None:
                 f"A worker cannot see {path}. Put the inputs and --out in a folder that every "
                 "node has under the same path."
             )
+    if parsed_languages(order.job) != order.parsed:
+        raise ReadlevelError(
+            "A node has other spaCy pipelines, so its sentences would get other reasons. "
+            "Install the same ones on every node, or none."
+        )
     with suppress(ModelError):
         if digest_of_model(order.job.model) == order.model_digest:
             return

@@ -34,12 +34,6 @@ class States:
     rows: Ints
     tokens: Ints
 
-    @property
-    def sentences(self) -> np.ndarray:
-        """A row a sentence."""
-        of_each: np.ndarray = self.means[self.rows]
-        return of_each
-
 
 class _Sum(NamedTuple):
     sentence: str

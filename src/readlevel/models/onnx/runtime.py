@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from readlevel.core.errors import MissingExtraError, ModelError
+from readlevel.core.errors import MissingExtraError, ModelError, UsageError
 from readlevel.models.windows import Window
 
 CPU_GRAPH = "encoder.onnx"
@@ -95,5 +95,5 @@ def _gpus(providers: Sequence[str]) -> list[str | tuple[str, dict[str, str]]]:
     if not asked:
         return [*[provider for provider in _GPUS if provider in providers][:1]]
     if device != "cuda" or not (number or "0").isdecimal():
-        raise ModelError(f"READLEVEL_DEVICE is {asked!r}. Use cpu, cuda or cuda:N, or unset it.")
+        raise UsageError(f"READLEVEL_DEVICE is {asked!r}. Use cpu, cuda or cuda:N, or unset it.")
     return [(_GPUS[0], {"device_id": number or "0"})] if _GPUS[0] in providers else []

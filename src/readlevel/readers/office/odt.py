@@ -1,14 +1,12 @@
 """OpenDocument text, zipped or flat: the body, and after it its footnotes and endnotes."""
 
 from readlevel.core.document import Document
-from readlevel.core.errors import UnreadableError
-from readlevel.readers.archive import Archive
+from readlevel.readers.archive import Archive, refuse_encrypted
 from readlevel.readers.extracted import Paragraph
 from readlevel.readers.office.flow import LINE_BREAK, Flow
 from readlevel.readers.office.styles import Look, Style, Styles
 from readlevel.readers.xml_stream import Attributes, Handler, stream_xml
 
-_MANIFEST = "META-INF/manifest.xml"
 # Deleted text is kept under tracked-changes, and headers and footers under master-styles.
 _NOT_PROSE = frozenset(
     """tracked-changes annotation master-styles scripts forms default-style
@@ -21,10 +19,7 @@ _PARAGRAPHS = ("p", "h")
 
 
 def read(archive: Archive) -> Document:
-    if _MANIFEST in archive and b"encryption-data" in archive.read(_MANIFEST):
-        raise UnreadableError(
-            "This OpenDocument file is protected by a password. Save a copy without one."
-        )
+    refuse_encrypted(archive)
     styles = [archive.read("styles.xml")] if "styles.xml" in archive else []
     parts = [*styles, archive.read("content.xml")]
     return _read_parts(parts, has_pictures=archive.has_folder("Pictures"))

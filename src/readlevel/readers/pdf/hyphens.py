@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from readlevel.readers.extracted import UNSPACED
+from readlevel.readers.extracted import UNSPACED_CHARACTER
 from readlevel.readers.pdf.vocabulary import Vocabulary
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _HEAD = re.compile(r"(-?)([^\W_]+)-$")
 _TAIL = re.compile(r"([^\W_]+)(-\w)?")
 _DASH_OR_SLASH = re.compile(r"\S[—–/]$")
@@ -43,7 +42,11 @@ class Joiner:
                 return line + " "
             is_in_chain = bool(head[1] or tail[2])
             return line[:-1] if self._is_split(head[2], tail[1], is_in_chain) else line
-        if _UNSPACED.match(line[-1]) or _UNSPACED.match(after) or _DASH_OR_SLASH.match(line[-2:]):
+        if (
+            UNSPACED_CHARACTER.match(line[-1])
+            or UNSPACED_CHARACTER.match(after)
+            or _DASH_OR_SLASH.match(line[-2:])
+        ):
             return line
         return line if self._is_chopped(line, after) else line + " "
 

@@ -5,18 +5,17 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from readlevel.core.errors import UnreadableError
-from readlevel.readers.extracted import UNSPACED
+from readlevel.readers.extracted import UNSPACED_CHARACTER
 from readlevel.readers.pdf.letters import UNKNOWN
 from readlevel.readers.pdf.page import Page
 from readlevel.readers.pdf.vocabulary import Vocabulary
 
 _USE_OCR = "Run it through an OCR program, such as OCRmyPDF, or use the document it was made from."
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _UNKNOWN_IN_A_WORD = re.compile(rf"[^\W\d_]{UNKNOWN.pattern}|{UNKNOWN.pattern}[^\W\d_]")
 _MOST_UNKNOWN = 0.2
 _LEAST_LISTED = 0.4
 # A scanner's app stamps its name on the page. A page of a picture book has a sentence.
-_STAMP = re.compile(r".{0,40}(?:scan|扫描).{0,40}|[^.!?。！？]{0,40}", re.IGNORECASE)
+_STAMP = re.compile(r".{0,40}(?:scan|扫描).{0,40}|(?:[^.!?。！？]|\.(?=\w)){0,40}", re.IGNORECASE)
 _MOST_RANGES = 12
 
 
@@ -76,7 +75,7 @@ def _is_garbled(page: Page, text: str, vocabulary: Vocabulary) -> bool:
 
 def _refuse_vertical(pages: Iterable[Page]) -> None:
     lines = [line for page in pages for line in page.lines]
-    alone = sum(len(line.text) == 1 and bool(_UNSPACED.match(line.text)) for line in lines)
+    alone = sum(len(line.text) == 1 and bool(UNSPACED_CHARACTER.match(line.text)) for line in lines)
     if 2 * alone > sum(len(line.text) for line in lines) > 20:
         raise UnreadableError(
             "The text of this PDF runs from top to bottom, which readlevel cannot put in order. "

@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from readlevel.readers.extracted import UNSPACED
+from readlevel.readers.extracted import UNSPACED, UNSPACED_CHARACTER
 from readlevel.readers.pdf.gaps import TAB, parts_of
 from readlevel.readers.pdf.letters import plain_letters
 from readlevel.readers.pdf.page import Line
 from readlevel.readers.pdf.words import Word
 from readlevel.readers.pieces import RAISED_MARK
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _PROSE = re.compile(rf"[^\W\d_]{{2}}|[{UNSPACED}]")
 # Lengths are in units of the font's size.
 _LEAST_SPACE = 0.1
@@ -106,7 +105,7 @@ def _glued(words: Sequence[Word]) -> list[Word]:
     groups = [[words[0]]]
     for before, word in pairwise(words):
         gap = (word.left - before.right) / word.style.size
-        if _UNSPACED.match(before.text[-1]) or _UNSPACED.match(word.text):
+        if UNSPACED_CHARACTER.match(before.text[-1]) or UNSPACED_CHARACTER.match(word.text):
             least = TAB
         else:
             least = _LEAST_SPACE if word.sees_space else _SURE_SPACE
@@ -132,7 +131,7 @@ def _line(words: Sequence[Word], *, is_item: bool) -> Line:
     first = words[0]
     size, baseline = _usual_type(words)
     first_width = first.right - first.left
-    if han := _UNSPACED.search(first.text):
+    if han := UNSPACED_CHARACTER.search(first.text):
         # A line may end at any Han character, unless punctuation has to stay with it.
         first_width = size * (2 + han.start() * 0.6)
     return Line(
@@ -149,4 +148,4 @@ def _line(words: Sequence[Word], *, is_item: bool) -> Line:
 
 
 def _has_han(word: Word) -> bool:
-    return bool(_UNSPACED.search(word.text))
+    return bool(UNSPACED_CHARACTER.search(word.text))

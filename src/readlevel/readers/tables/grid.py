@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 
-from readlevel.core.errors import DataError
+from readlevel.core.errors import DamagedTableError, DataError
 from readlevel.readers.tables.headers import find_header, has_names, name_columns, names_column
 from readlevel.readers.tables.table import Record, Records, Row, Table, refuse_many_columns
 
@@ -38,7 +38,9 @@ def build_table(
     index = find_header(sample, text_column)
     header, body = sample[index], sample[index + 1 :]
     if header.error:
-        raise DataError(f"{name}:{header.line}: the column names cannot be read. {header.error}")
+        raise DamagedTableError(
+            f"{name}:{header.line}: the column names cannot be read. {header.error}"
+        )
     refuse_many_columns(len(header.cells))
     positions, renamed = name_columns(header, body)
     if not positions:

@@ -40,7 +40,7 @@ def _has_an_object_a_line(file: File, encoding: Encoding) -> bool:
     """People use both extensions for both layouts, so the content decides."""
     with closing(read_lines(file, encoding)) as lines:
         first = list(islice(filter(None, map(str.strip, lines)), 2))
-    if len(first) == 2 and first[0].endswith(("}", "]")):
+    if len(first) == 2 and first[0].endswith(("}", "]")) and first[1][0] not in ",]":
         return True
     if first and (first[0].startswith("[") or first[0] == "{"):
         return False

@@ -4,7 +4,7 @@ import json
 from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice
 
-from readlevel.core.errors import DataError
+from readlevel.core.errors import DamagedTableError, DataError
 from readlevel.core.limits import MAX_JSON_DEPTH
 from readlevel.readers.files import File
 from readlevel.readers.tables.cells import to_cell
@@ -64,7 +64,7 @@ def find_columns(file: File, entries: Iterable[Entry]) -> tuple[str, ...]:
             refuse_many_columns(len(columns))
     if not columns:
         empty = f'{file.name}: the table is empty. It needs objects such as {{"text": "…"}}.'
-        raise DataError(errors[0] if errors else empty)
+        raise DamagedTableError(errors[0]) if errors else DataError(empty)
     return tuple(columns)
 
 

@@ -3,16 +3,15 @@
 import re
 from functools import partial
 
-from readlevel.core.errors import TooLargeError, UnreadableError
+from readlevel.core.errors import TooLargeError
 from readlevel.core.limits import MAX_UNPACKED_BYTES
-from readlevel.readers.archive import Archive, damaged
+from readlevel.readers.archive import Archive, damaged, refuse_encrypted
 from readlevel.readers.binary import refuse_known_binary
 from readlevel.readers.files import File, read_whole
 from readlevel.readers.tables.table import Hints, Record, Records, Table
 from readlevel.readers.tables.workbooks import number_text, read_workbook, refuse_large_sheet
 from readlevel.readers.xml_stream import Attributes, Handler, stream_xml
 
-_MANIFEST = "META-INF/manifest.xml"
 _CELLS = ("table-cell", "covered-table-cell")
 _NOT_CELL_TEXT = ("annotation", "custom-shape", "frame", "shapes", "tracked-changes", "dde-links")
 _SIGNS = {"s": " ", "tab": "\t", "line-break": "\n"}
@@ -26,8 +25,7 @@ def read_ods(file: File, hints: Hints) -> Table:
     if not data.startswith(b"PK"):
         refuse_known_binary(data)
     archive = Archive(data)
-    if _MANIFEST in archive and b"encryption-data" in archive.read(_MANIFEST):
-        raise UnreadableError("The workbook is protected by a password. Save a copy without one.")
+    refuse_encrypted(archive)
     content = _Content()
     stream_xml(archive.read("content.xml"), content)
     sheets = {title: partial(_again, records) for title, records in content.sheets.items()}

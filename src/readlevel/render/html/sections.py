@@ -9,7 +9,7 @@ from readlevel.render.html.charts import difficulty_chart, scale_picture
 from readlevel.render.html.markup import Content, Markup, table, tag
 from readlevel.render.html.passage import MARKS, passage
 from readlevel.render.html.target import Target, own_level, scale_of
-from readlevel.render.wording import interval_of, scale_title, summarise
+from readlevel.render.wording import interval_of, rank_of, scale_title, summarise
 from readlevel.text.language import get_language
 
 _HARDEST = 5
@@ -23,12 +23,6 @@ def name_of(report: Report, number: int | None = None) -> str:
 
 
 def ranking(reports: list[Report]) -> Markup:
-    """Easiest first within each model, since difficulties of two models do not compare."""
-
-    def rank(numbered: tuple[int, Report]) -> tuple[bool, str, float]:
-        report = numbered[1]
-        return not report.model, report.model.name if report.model else "", report.difficulty or 0
-
     def cells(number: int, report: Report) -> list[Content]:
         link = tag("a", tag("bdi", name_of(report, number)), href=f"#text-{number}")
         if report.difficulty is None or not report.model:
@@ -37,7 +31,8 @@ def ranking(reports: list[Report]) -> Markup:
         words = f"{report.counts['words']:,}"
         return [link, ", ".join(levels), report.model.name, f"{report.difficulty:.1f}", words]
 
-    rows = (cells(*numbered) for numbered in sorted(enumerate(reports, 1), key=rank))
+    ranked = sorted(enumerate(reports, 1), key=lambda numbered: rank_of(numbered[1]))
+    rows = (cells(*numbered) for numbered in ranked)
     headings = ["Text, easiest first", "Level", "Model", "Difficulty", "Words"]
     return tag("article", table(headings, rows, "ranking"))
 

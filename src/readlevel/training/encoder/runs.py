@@ -59,15 +59,15 @@ class Runs:
 
     def fit(self, train: Ints, validation: Ints, fold: int | None = None) -> Run:
         """Each fold has a checkpoint and a seed of its own."""
-        scale, choices = self.dataset.scale, self.choices
+        scale, choices, rows = self.dataset.scale, self.choices, train.tolist() + self.extra
         about = (
             (choices, identity_of(choices.encoder), str(self.learner.runtime), scale),
             get_recipe(choices.recipe, scores=scale.is_numeric),
-            (self.whole.texts, self.whole.targets.tolist(), train.tolist(), validation.tolist()),
+            (self.whole.texts, self.whole.targets.tolist(), rows, validation.tolist()),
         )
         digest = hashlib.sha256(repr(about).encode()).hexdigest()
         job = Job(
-            self.whole.select(train.tolist() + self.extra),
+            self.whole.select(rows),
             self.whole.select(validation.tolist()),
             1,
             Rmse(),

@@ -74,7 +74,8 @@ def train_ensemble(order: Order, names: Sequence[str], fixed: Sequence[float] | 
     summary = f"An ensemble with {'fixed' if fixed else 'learnt'} weights."
     protocol = (
         f"Clean protocol: {len(folds)} seeded folds, with the versions of an article in one fold. "
-        "Each fold's members, weights and intervals come from the other folds."
+        "Each fold is scored by members trained on the others. Its weights and intervals come "
+        "from the other folds' answers, whose members saw it, so the figures may be slightly high."
     )
     limits = [labelled.limit, "The limits and terms of each member apply too.", *warnings]
     card = write_card(model, summary, protocol, [held_out], limits, findings)

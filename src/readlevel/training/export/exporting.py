@@ -2,13 +2,13 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from readlevel.batch.environment import environment
 from readlevel.core.arrays import Floats
 from readlevel.core.document import Document
 from readlevel.core.errors import DataError, ModelError, UsageError
@@ -45,7 +45,8 @@ def export(
     folder = folder_of(source)
     _check_apart(folder, out)
     check_destination(out)
-    with _in_fp32_on_the_cpu():
+    # Loading would otherwise round the frozen weights to bf16, where that is faster.
+    with environment({"READLEVEL_DEVICE": "cpu", "READLEVEL_PRECISION": "fp32"}):
         original = load(source)
         if not _has_encoder(original):
             reason = _NOTHING_TO_EXPORT.get(original.kind, "has no encoder, and needs no torch")
@@ -126,20 +127,6 @@ def _check_apart(folder: Path, out: Path) -> None:
             f"{out} overlaps the original in {folder}, which an export cannot bring back. "
             "Name a folder beside it."
         )
-
-
-@contextmanager
-def _in_fp32_on_the_cpu() -> Iterator[None]:
-    """Loading would otherwise round the frozen weights to bf16, where that is faster."""
-    forced = {"READLEVEL_DEVICE": "cpu", "READLEVEL_PRECISION": "fp32"}
-    before = {name: os.environ[name] for name in forced if name in os.environ}
-    os.environ.update(forced)
-    try:
-        yield
-    finally:
-        for name in forced:
-            del os.environ[name]
-        os.environ.update(before)
 
 
 def _card(folder: Path, report: str) -> str:
