@@ -27,6 +27,7 @@ PAGE = ROOT / "docs" / "limits.md"
 SMALL, LARGE = 100_000, 1_000_000
 MOST_RATIO = 12
 # A short run is repeated until this much has been spent on it, and its median counts.
+LEAST_RUNS = 3
 LEAST_SECONDS = 0.2
 PROSE = {
     "en": "The river rose all night, and by morning the lower fields were under water. Nobody "
@@ -62,7 +63,7 @@ def text_of(shape: str, lang: str, size: int) -> str:
 def seconds(path: Path, lang: str, sentences: bool) -> float:
     arguments = ["score", str(path), "--lang", lang, "--format", "jsonl"]
     times: list[float] = []
-    while sum(times) < LEAST_SECONDS:
+    while len(times) < LEAST_RUNS or sum(times) < LEAST_SECONDS:
         out, err = io.TextIOWrapper(io.BytesIO()), io.TextIOWrapper(io.BytesIO())
         gc.collect()
         with redirect_stdout(out), redirect_stderr(err):

@@ -59,9 +59,8 @@ class TestStates:
         texts = [SHORT[0], LONG, SHORT[1]]
         together = reader.read(analysed(*texts))
         alone = [reader.read(analysed(text)) for text in texts]
-        for name in ("documents", "sentences", "tokens"):
-            expected = np.concatenate([getattr(each, name) for each in alone])
-            assert np.array_equal(getattr(together, name), expected)
+        for part in (lambda s: s.documents, lambda s: s.means[s.rows], lambda s: s.tokens):
+            assert np.array_equal(part(together), np.concatenate([*map(part, alone)]))
 
     @pytest.mark.parametrize(
         ("language", "text", "same"),
