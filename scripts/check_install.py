@@ -8,6 +8,7 @@ With no argument, it checks the wheel, the install from git, and each extra alon
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -118,7 +119,9 @@ def check_extra(environment: Environment, wheel: Path, extra: str) -> str:
     if extra in ("encoder", "replicate"):
         environment.install(TORCH, "--no-compile")
     environment.install(f"{wheel}[{extra}]", "--no-compile")
-    sentences = (ROOT / "examples" / "en-bees.txt").read_text("utf-8").split(". ")
+    sentences = re.split(
+        r"(?<=\.)\s+", (ROOT / "examples" / "en-bees.txt").read_text("utf-8").strip()
+    )
     with (environment.folder / "graded.csv").open("w", encoding="utf-8", newline="") as file:
         rows = [(sentence, 1 + (len(sentence) > 70)) for sentence in sentences]
         csv.writer(file).writerows([("text", "label"), *rows])
