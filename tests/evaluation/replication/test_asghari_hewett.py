@@ -1,0 +1,77 @@
+import json
+import runpy
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from readlevel.cli import main
+from readlevel.core.errors import DataError
+from readlevel.evaluation.replication.asghari_hewett.entries import entries_of
+from readlevel.evaluation.replication.asghari_hewett.plan import FINE_TUNED, Plan, Task
+from readlevel.evaluation.replication.asghari_hewett.report import Report, batch_rmse
+from readlevel.evaluation.replication.asghari_hewett.stored import Answers, read
+
+STORED = Path(__file__).parents[3] / "results" / "asghari-hewett"
+
+
+@pytest.fixture(scope="module")
+def report():
+    return Report.of(Plan(STORED))
+
+
+def test_the_page_and_the_answers_are_those_of_the_stored_folds():
+    for path, text in runpy.run_path(str(STORED / "build_page.py"))["build"]().items():
+        assert path.read_text("utf-8") == text
+
+
+def test_the_authors_answers_disagree_as_they_report(report):
+    assert report.gold.std() == pytest.approx(1.180279, abs=1e-6)
+    theirs = report.tables()["disagreement"].rows[1]
+    assert theirs[1:] == ["0.849", "+0.255", "19", "18"]
+
+
+def test_our_measure_of_a_fold_is_the_loss_that_chose_its_epoch(report):
+    for fold in report.entries["published"][FINE_TUNED].folds:
+        figure = batch_rmse(report.gold[fold.rows], fold.predicted)
+        assert figure == pytest.approx(min(fold.epoch_losses), abs=1e-3)
+
+
+def test_clean_folds_keep_articles_whole_and_test_every_row(report):
+    articles, folds = np.array(report.reference.articles), report.entries["clean"]["linear"].folds
+    assert sorted(row for fold in folds for row in fold.rows) == list(range(1000))
+    assert sum(len(set(articles[fold.rows])) for fold in folds) == len(set(articles)) == 25
+
+
+@pytest.mark.parametrize("design", ["split", "published", "clean"])
+def test_no_weight_is_learnt_on_the_rows_that_it_is_scored_on(report, design):
+    before = report.entries[design]["learnt-three"].folds[0]
+    for row in before.rows:
+        report.reference.gold[row] += 3
+    after = entries_of(report.plan, design, report.reference)["learnt-three"].folds[0]
+    for row in before.rows:
+        report.reference.gold[row] -= 3
+    assert after.predicted == pytest.approx(before.predicted)
+
+
+@pytest.mark.parametrize(("text", "cause"), [("{", "damaged"), ('{"format": 2}', "newer")])
+def test_a_stored_fold_that_cannot_be_read_is_named(tmp_path, text, cause):
+    (tmp_path / "fold-0.json").write_text(text)
+    with pytest.raises(DataError, match=cause):
+        read(tmp_path / "fold-0.json", Answers)
+
+
+@pytest.mark.corpora
+def test_a_run_repeats_only_the_missing_folds_and_gets_the_stored_answers(tmp_path, capsys):
+    plan = Plan(shutil.copytree(STORED, tmp_path / "out"))
+    lost = [plan.path(Task(design, "linear", 0)) for design in ("split", "clean")]
+    before = [json.loads(path.read_bytes()) for path in lost]
+    for path in lost:
+        path.unlink()
+    assert main(["replicate", "asghari-hewett", "--out", str(plan.out)]) == 0
+    assert "91 of 93 folds are stored" in capsys.readouterr().err
+    for path, stored in zip(lost, before, strict=True):
+        assert read(path, Answers).predicted == pytest.approx(stored["predicted"], abs=0.02)
+    answers = (plan.out / "answer.csv").read_text().splitlines()
+    assert (answers[0], answers[1][:5], len(answers)) == ("ID,MOS", "2001,", 211)
