@@ -26,9 +26,7 @@ ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "limits.md"
 SMALL, LARGE = 100_000, 1_000_000
 MOST_RATIO = 12
-# A short run is repeated until this much has been spent on it, and its median counts.
-LEAST_RUNS = 3
-LEAST_SECONDS = 0.2
+ROUNDS = 3
 PROSE = {
     "en": "The river rose all night, and by morning the lower fields were under water. Nobody "
     "in the village remembered a flood of such unprecedented severity.",
@@ -60,19 +58,18 @@ def text_of(shape: str, lang: str, size: int) -> str:
     return f"{prose} {unit * (size // len(unit.encode()))} {prose}\n"
 
 
-def seconds(path: Path, lang: str, sentences: bool) -> float:
+def seconds(path: Path, lang: str, sentences: bool, runs: int = 1) -> float:
+    """The mean of `runs`."""
     arguments = ["score", str(path), "--lang", lang, "--format", "jsonl"]
-    times: list[float] = []
-    while len(times) < LEAST_RUNS or sum(times) < LEAST_SECONDS:
-        out, err = io.TextIOWrapper(io.BytesIO()), io.TextIOWrapper(io.BytesIO())
-        gc.collect()
-        with redirect_stdout(out), redirect_stderr(err):
-            start = time.process_time()
-            status = main([*arguments, *["--sentences"] * sentences])
-            times.append(time.process_time() - start)
-        if status:
-            raise SystemExit(f"{path.name} was not scored, so its time means nothing.")
-    return sorted(times)[len(times) // 2]
+    out, err = io.TextIOWrapper(io.BytesIO()), io.TextIOWrapper(io.BytesIO())
+    gc.collect()
+    with redirect_stdout(out), redirect_stderr(err):
+        start = time.process_time()
+        statuses = [main([*arguments, *["--sentences"] * sentences]) for _ in range(runs)]
+        spent = time.process_time() - start
+    if any(statuses):
+        raise SystemExit(f"{path.name} was not scored, so its time means nothing.")
+    return spent / runs
 
 
 def measure(folder: Path, *, every_language: bool) -> Iterator[Case]:
@@ -86,10 +83,16 @@ def measure(folder: Path, *, every_language: bool) -> Iterator[Case]:
         turn = [languages[(row + column) % len(languages)]]
         for lang, sentences in product(languages if every_language else turn, (False, True)):
             case: Case = {"shape": shape, "format": format, "lang": lang, "sentences": sentences}
-            for name, size in (("small", SMALL), ("large", LARGE)):
-                path = folder / f"{shape} {lang}.{format}"
+            paths = {size: folder / f"{size}.{format}" for size in (SMALL, LARGE)}
+            for size, path in paths.items():
                 path.write_text(text_of(shape, lang, size), "utf-8")
-                case[name] = round(seconds(path, lang, sentences), 4)
+            # The machine's speed drifts, so both sizes take turns, and do equal work in a turn.
+            rounds = [
+                [seconds(path, lang, sentences, LARGE // size) for size, path in paths.items()]
+                for _ in range(ROUNDS)
+            ]
+            small, large = sorted(rounds, key=lambda pair: pair[1] / pair[0])[ROUNDS // 2]
+            case |= {"small": round(small, 4), "large": round(large, 4)}
             print(*case.values(), f"{ratio(case):.1f}", flush=True)
             yield case
 
