@@ -77,7 +77,7 @@ EXTRAS: dict[str, list[str | list[str]]] = {
 class Environment:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        venv.create(folder / "venv")
+        venv.create(folder / "venv", symlinks=os.name != "nt")
         self.python = folder / "venv" / ("Scripts" if os.name == "nt" else "bin") / "python"
 
     def install(self, requirement: str, *options: str) -> None:
