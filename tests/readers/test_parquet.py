@@ -62,7 +62,7 @@ def test_slices_give_the_same_rows(path):
     slices = pickle.loads(pickle.dumps(list(table.slices(300))))
     assert [part.size for part in slices] == [300, 300, 100, 300]
     assert [row for part in slices for row in part.rows()] == list(table.rows())
-    assert table.estimate_rows() == 1000
+    assert table.likely_rows == 1000
 
 
 @pytest.mark.parametrize(

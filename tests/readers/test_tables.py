@@ -123,7 +123,7 @@ def test_slices_of_json_lines_give_the_same_rows(table, encoding):
 
 @pytest.mark.parametrize(("name", "line"), [("t.csv", "text,a\n"), ("t.jsonl", '{"a":"ü"}\n')])
 def test_the_number_of_rows_is_estimated(table, name, line):
-    assert table(line * 5000, name).estimate_rows() == pytest.approx(5000, rel=0.05)
+    assert table(line * 5000, name).likely_rows == pytest.approx(5000, rel=0.05)
 
 
 def test_a_value_called_text_is_not_the_header(table):

@@ -154,7 +154,7 @@ class Reader:
         texts, ids = table.text_column(self.text_column), table.id_column(self.id_column)
         for warning in table.warnings:
             warn(f"{source.name}: {warning}")
-        self.expected += table.estimate_rows() or 0
+        self.expected += table.likely_rows or 0
         return table, RowReader(texts, ids, self.keeps_cells)
 
     def _is_exported_text(self, source: Source) -> bool:
@@ -171,7 +171,7 @@ def _rows(table: Table, reader: RowReader) -> Iterator[Entry]:
 
 def _slices(table: Table, reader: RowReader) -> Iterator[Entry | TableSlice]:
     least, most = _SLICE_ROWS
-    slices = table.slices(min(max((table.estimate_rows() or 0) // _SLICES, least), most))
+    slices = table.slices(min(max((table.likely_rows or 0) // _SLICES, least), most))
     return _rows(table, reader) if slices is None else (TableSlice(s, reader) for s in slices)
 
 

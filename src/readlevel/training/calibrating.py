@@ -30,7 +30,7 @@ COVERAGE = 0.8
 
 IDENTITY = Curve((0.0, 1.0), (0.0, 1.0))
 # Rows two deviations from the mean get difficulties of 12 and 88.
-_WIDTH_IN_DEVIATIONS = 2.0
+WIDTH_IN_DEVIATIONS = 2.0
 _ROWS_PER_SEGMENT = 150
 _MOST_SEGMENTS = 4
 _LEAST_SLOPE = 0.05
@@ -67,7 +67,7 @@ def fit_calibration(corpora: Sequence[Scored], linked: Sequence[Scored]) -> Cali
     centre = float(np.average(latent, weights=words))
     deviation = math.sqrt(np.average((latent - centre) ** 2, weights=words))
     links = tuple(_link(units, sentence_curve) for units in by_scale.values())
-    return Calibration(centre, _WIDTH_IN_DEVIATIONS * max(deviation, 1e-6), sentence_curve, links)
+    return Calibration(centre, WIDTH_IN_DEVIATIONS * max(deviation, 1e-6), sentence_curve, links)
 
 
 def _sentence_curve(sentences: Scored, texts: Scored) -> Curve:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from readlevel.core.dataset import Dataset
+from readlevel.core.dataset import Dataset, Unit
 from readlevel.corpora.catalogue import origins_of
 from readlevel.models.contract import Model
 from readlevel.text.language import get_language
@@ -47,6 +47,12 @@ def write_card(
         "\n".join(f"- {limit}" for limit in (*limits, *_LIMITS)),
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def limit_of(unit: Unit) -> str:
+    """For a model that learnt from rows of one unit."""
+    other = "single sentences" if unit == "text" else "whole texts"
+    return f"It learnt from {unit}s, so its levels for {other} are extrapolated."
 
 
 def figures_table(results: Sequence[HeldOut]) -> tuple[list[str], list[list[str]]]:

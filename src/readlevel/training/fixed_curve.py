@@ -1,10 +1,8 @@
 """Calibrating a model that already knows its values: only their uncertainty is fitted."""
 
 from readlevel.models.calibration import Calibration, Curve, ScaleLink
-from readlevel.training.calibrating import IDENTITY, Scored, fit_spread
+from readlevel.training.calibrating import IDENTITY, WIDTH_IN_DEVIATIONS, Scored, fit_spread
 
-# Rows two deviations from the mean label get difficulties of 12 and 88.
-_WIDTH_IN_DEVIATIONS = 2.0
 _LEAST_DEVIATION_SHARE = 0.05
 
 
@@ -18,4 +16,4 @@ def calibrate_values(scored: Scored) -> Calibration:
     scale, rising = scored.scale, scored.values * scored.direction
     deviation = max(float(rising.std()), _LEAST_DEVIATION_SHARE * (scale.high - scale.low))
     curve = Curve((0.0, 1.0), (0.0, float(scored.direction)))
-    return calibrate_along(curve, scored, float(rising.mean()), _WIDTH_IN_DEVIATIONS * deviation)
+    return calibrate_along(curve, scored, float(rising.mean()), WIDTH_IN_DEVIATIONS * deviation)

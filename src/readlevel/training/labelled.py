@@ -41,11 +41,6 @@ class Labelled:
     def rows(self) -> Ints:
         return np.arange(len(self.values))
 
-    @property
-    def limit(self) -> str:
-        other = "single sentences" if self.unit == "text" else "whole texts"
-        return f"It learnt from {self.unit}s, so its levels for {other} are extrapolated."
-
     def without(self, rows: Ints) -> Ints:
         return np.setdiff1d(self.rows, rows)
 

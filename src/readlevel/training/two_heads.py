@@ -14,11 +14,13 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from readlevel.core.arrays import Floats, Ints
+from readlevel.core.dataset import Dataset
 from readlevel.corpora import make_folds
 from readlevel.models.calibration import Calibration
 from readlevel.models.contract import Prediction
 from readlevel.models.fast import Blend
 from readlevel.training.calibrating import Scored, fit_calibration
+from readlevel.training.checks import count_groups
 from readlevel.training.direction import direction_of
 from readlevel.training.fast.heads import HeadRecipe, Part
 from readlevel.training.fast.rows import Rows
@@ -165,6 +167,11 @@ class TwoHeadTrainer(ABC, Generic[Members]):
 
     def _rows(self, without: frozenset[int]) -> list[Ints]:
         return [np.flatnonzero(~np.isin(fold_of, list(without))) for fold_of in self._fold_of]
+
+
+def count_folds(dataset: Dataset) -> int:
+    """For a user's data, which may have fewer groups than the usual folds."""
+    return min(FOLDS, count_groups(dataset))
 
 
 def protocol(folds: int) -> str:

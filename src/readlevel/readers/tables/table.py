@@ -106,10 +106,6 @@ class Table:
         with reading(self.name):
             yield from self._read_rows()
 
-    def estimate_rows(self) -> int | None:
-        """Good enough for a progress bar."""
-        return self.likely_rows
-
     def slices(self, most_rows: int) -> Iterator[Slice] | None:
         """All the rows in parts, in order. None if the table can only be read from its start."""
 

@@ -8,7 +8,7 @@ from readlevel.core.errors import UsageError
 from readlevel.corpora.folds import check_seed
 from readlevel.models.encoder.model import EncoderModel
 from readlevel.text.language import Language
-from readlevel.training.card import write_card
+from readlevel.training.card import limit_of, write_card
 from readlevel.training.direction import FALLING
 from readlevel.training.encoder.levels import loss_named
 from readlevel.training.encoder.presets import preset_for
@@ -49,7 +49,7 @@ def train_encoder(
     held_out, layout = outcome.held_out, outcome.networks[0].splitter.layout
     warnings = [FALLING] * (labelled.direction < 0) + held_out.cautions()
     limits = [
-        labelled.limit,
+        limit_of(labelled.unit),
         "It can learn topics that go with a level in its data, as well as difficulty.",
         "The terms of the pretrained encoder apply too.",
         *[f"It reads only the first {layout.size} tokens of a text."] * (not layout.whole),

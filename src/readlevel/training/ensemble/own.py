@@ -11,8 +11,7 @@ from readlevel.corpora import make_folds
 from readlevel.models.calibration import Calibration
 from readlevel.models.contract import ModelInfo
 from readlevel.models.ensemble import EnsembleModel, Member
-from readlevel.training.card import write_card
-from readlevel.training.checks import count_groups
+from readlevel.training.card import limit_of, write_card
 from readlevel.training.direction import FALLING
 from readlevel.training.ensemble.members import Candidate, make_candidates
 from readlevel.training.ensemble.weights import learn_weights
@@ -21,8 +20,8 @@ from readlevel.training.held_out import HeldOut
 from readlevel.training.labelled import Labelled
 from readlevel.training.methods import Order
 from readlevel.training.trained import Trained, describe_own_model, on_own_scale
+from readlevel.training.two_heads import count_folds
 
-_FOLDS = 5
 # A member with less would cost its full time for no gain that could be measured.
 _LEAST_WEIGHT = 0.005
 # Members disagree strongly where they are further apart than on this share of the training rows,
@@ -36,7 +35,7 @@ def train_ensemble(order: Order, names: Sequence[str], fixed: Sequence[float] | 
     _check(names, fixed)
     labelled = Labelled.of(on_own_scale(order.dataset), order.language)
     scale = labelled.dataset.scale
-    folds = make_folds(order.dataset, min(_FOLDS, count_groups(order.dataset)), seed=order.seed)
+    folds = make_folds(order.dataset, count_folds(order.dataset), seed=order.seed)
     candidates = make_candidates(names, order, labelled, folds)
     answers = np.column_stack([candidate.values for candidate in candidates])
 
@@ -77,7 +76,7 @@ def train_ensemble(order: Order, names: Sequence[str], fixed: Sequence[float] | 
         "Each fold is scored by members trained on the others. Its weights and intervals come "
         "from the other folds' answers, whose members saw it, so the figures may be slightly high."
     )
-    limits = [labelled.limit, "The limits and terms of each member apply too.", *warnings]
+    limits = [limit_of(labelled.unit), "The limits and terms of each member apply too.", *warnings]
     card = write_card(model, summary, protocol, [held_out], limits, findings)
     return Trained(model, card, held_out, warnings, findings)
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from readlevel.core.dataset import Dataset
 from readlevel.text.language import Language
-from readlevel.training.card import write_card
-from readlevel.training.checks import count_groups
+from readlevel.training.card import limit_of, write_card
 from readlevel.training.direction import FALLING
 from readlevel.training.fast.heads import HeadRecipe
 from readlevel.training.fast.rows import Rows, to_rows
-from readlevel.training.fast.trainer import FOLDS, SUMMARY, FastRecipe, FastTrainer, protocol
+from readlevel.training.fast.trainer import SUMMARY, FastRecipe, FastTrainer, protocol
 from readlevel.training.trained import Trained, describe_own_model, on_own_scale
+from readlevel.training.two_heads import count_folds
 
 _SENTENCES = HeadRecipe(15, dense_penalty=10)
 _SHORT_FROM_TEXTS = HeadRecipe(8, dense_penalty=10)
@@ -32,7 +32,7 @@ def own_trainer(
     freedom = min(_FREEDOM_PER_WORD * float(np.median(rows.extent.words)), _MOST_FREEDOM)
     text = HeadRecipe(freedom, dense_penalty=10)
     recipe = FastRecipe(short, text, linked=(rows.dataset.name,), labels_may_fall=True)
-    folds = min(FOLDS, count_groups(rows.dataset))
+    folds = count_folds(rows.dataset)
     return FastTrainer([rows], recipe, extra=extra, folds=folds, seed=seed, progress=progress)
 
 
@@ -54,8 +54,7 @@ def train_fast(
     trainer = own_trainer(rows, extra=extra_rows, seed=seed, progress=progress)
     model = trainer.model(describe_own_model(name, dataset, language, extra))
     [held_out] = trainer.held_out()
-    other_unit = "single sentences" if rows.unit == "text" else "whole texts"
-    limits = [f"It learnt from {rows.unit}s, so its levels for {other_unit} are extrapolated."]
+    limits = [limit_of(rows.unit)]
     warnings = [FALLING] * (trainer.directions() == (-1,)) + held_out.cautions()
     card = write_card(model, SUMMARY, protocol(trainer.folds), [held_out], limits + warnings)
     return Trained(model, card, held_out, warnings)

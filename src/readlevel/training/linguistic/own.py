@@ -15,8 +15,7 @@ from readlevel.models.linguistic import BoundedLine, Lines, LinguisticModel
 from readlevel.text.language import Language
 from readlevel.text.parsing.pipelines import installed_version, require_pipeline
 from readlevel.training.calibrating import fit_calibration
-from readlevel.training.card import write_card
-from readlevel.training.checks import count_groups
+from readlevel.training.card import limit_of, write_card
 from readlevel.training.direction import FALLING
 from readlevel.training.held_out import HeldOut
 from readlevel.training.labelled import Labelled
@@ -24,7 +23,7 @@ from readlevel.training.linguistic.importance import rank_features
 from readlevel.training.linguistic.regression import LinearFit, fit_ridge, select_and_fit
 from readlevel.training.linguistic.rows import Rows, cut_batches, to_rows
 from readlevel.training.trained import Trained, describe_own_model, on_own_scale
-from readlevel.training.two_heads import FOLDS, protocol
+from readlevel.training.two_heads import count_folds, protocol
 
 _SUMMARY = (
     "A linguistic model: a linear regression on features of a spaCy parse, which recursive "
@@ -72,7 +71,7 @@ def train_linguistic(
     warnings = [FALLING] * (labelled.direction < 0) + held_out.cautions()
     table = fitter.rows.documents.rows(labelled.rows)
     findings = _findings(table, lines.text.names, targets[labelled.rows])
-    limits = [labelled.limit, *warnings]
+    limits = [limit_of(labelled.unit), *warnings]
     card = write_card(model, _SUMMARY, protocol(len(folds)), [held_out], limits, findings)
     return Trained(model, card, held_out, warnings, findings)
 
@@ -119,7 +118,7 @@ class _Fitter:
 
 
 def _folds(dataset: Dataset, seed: int) -> list[Ints]:
-    return make_folds(dataset, min(FOLDS, count_groups(dataset)), seed=seed)
+    return make_folds(dataset, count_folds(dataset), seed=seed)
 
 
 def _bounded(fit: LinearFit, table: FeatureTable) -> BoundedLine:
