@@ -85,7 +85,7 @@ def best_in_fp32(name: str, texts: Sequence[str]) -> list[float]:
     )
 
     class Session:
-        width = encoder.config.hidden_size
+        width, lanes = encoder.config.hidden_size, 1
 
         @torch.no_grad()
         def run(self, window: Sequence[int], outputs: Sequence[str]) -> list[np.ndarray]:

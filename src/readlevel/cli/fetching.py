@@ -50,7 +50,7 @@ def model_state(model: Model) -> str:
         return "ready"
     command = f"readlevel models fetch {model.info.name}"
     try:
-        require("It", "onnxruntime", "tokenizers")
+        require("It")
     except MissingExtraError as error:
         return f"{error}, then: {command}"
     states = {encoder.state() for encoder in encoders}

@@ -1,12 +1,12 @@
 """The options that the commands for reading text share."""
 
 import argparse
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from readlevel.cli.messages import warn
 from readlevel.core.errors import UsageError
+from readlevel.core.threads import usable_cores
 from readlevel.readers.decoding import decode
 from readlevel.readers.files import File, read_whole, reading
 from readlevel.text.glossary import parse_glossary
@@ -80,8 +80,7 @@ def read_glossaries(paths: Iterable[Path]) -> list[str]:
 
 def _processes(written: str) -> int:
     if written == "-1":
-        is_limited = hasattr(os, "sched_getaffinity")
-        return len(os.sched_getaffinity(0)) if is_limited else os.cpu_count() or 1
+        return usable_cores()
     if not (written.isdecimal() and int(written)):
         raise argparse.ArgumentTypeError("give a number from 1 up, or -1 for one on each core.")
     return int(written)

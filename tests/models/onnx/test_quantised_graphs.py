@@ -5,6 +5,7 @@ import pytest
 from onnx import TensorProto, helper
 
 from readlevel.core.errors import ModelError, UsageError
+from readlevel.models.onnx import runtime
 from readlevel.models.onnx.graph import Graph
 from readlevel.models.onnx.quantise import write_quantised
 from readlevel.models.onnx.runtime import CPU_GRAPH, GPU_GRAPH, TOKENS, Session
@@ -63,7 +64,7 @@ def test_a_graph_that_cannot_be_opened_is_named(tmp_path):
     [
         ("", True, [(GPU_GRAPH, CUDA)]),
         ("", False, [(GPU_GRAPH, CUDA), (CPU_GRAPH, CPU)]),
-        ("cpu", True, [(CPU_GRAPH, CPU)]),
+        ("cpu", False, [(CPU_GRAPH, CPU)]),
         ("cuda:1", True, [(GPU_GRAPH, (CUDA, {"device_id": "1"}))]),
     ],
 )
@@ -72,7 +73,6 @@ def test_a_gpu_is_used_where_it_works(layer, monkeypatch, device, works, opened)
 
     class StandIn:
         def __init__(self, path, options, providers):
-            assert options.get_session_config_entry("session.x64quantprecision") == "1"
             calls.append((path.name, providers[0]))
 
         def get_providers(self):
@@ -80,9 +80,37 @@ def test_a_gpu_is_used_where_it_works(layer, monkeypatch, device, works, opened)
 
     monkeypatch.setenv("READLEVEL_DEVICE", device)
     monkeypatch.setattr("onnxruntime.get_available_providers", lambda: [CUDA, CPU])
+    monkeypatch.setattr(runtime, "products_overflow", lambda: False)
     monkeypatch.setattr("onnxruntime.InferenceSession", StandIn)
-    Session(layer[0])
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    assert Session(layer[0]).lanes == (1 if works else 3)
     assert calls == opened
+
+
+@pytest.mark.parametrize(("largest_sum", "is_safe"), [(2**31 - 1, "0"), (8 * (2**15 - 1), "1")])
+def test_only_a_cpu_that_overflows_gets_the_slow_product(layer, monkeypatch, largest_sum, is_safe):
+    opened = []
+
+    class StandIn:
+        def __init__(self, graph, options, providers):
+            opened.append(options)
+
+        def get_providers(self):
+            return [CPU]
+
+        def run(self, outputs, feed):
+            return [np.minimum(feed["left"].astype(np.int32) @ feed["right"], largest_sum)]
+
+    monkeypatch.setattr("onnxruntime.InferenceSession", StandIn)
+    monkeypatch.setattr(runtime, "products_overflow", runtime.products_overflow.__wrapped__)
+    Session(layer[0], on_cpu=True)
+    assert opened[-1].get_session_config_entry("session.x64quantprecision") == is_safe
+
+
+def test_both_products_give_the_same_states(layer, monkeypatch):
+    [chosen] = Session(layer[0]).run(UNSEEN)
+    monkeypatch.setattr(runtime, "products_overflow", lambda: True)
+    assert Session(layer[0]).run(UNSEEN)[0] == pytest.approx(chosen, abs=1e-5)
 
 
 def test_an_unknown_device_is_refused(layer, monkeypatch):

@@ -1,7 +1,7 @@
 import os
 import subprocess
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 
 import numpy as np
 import pytest
@@ -61,6 +61,15 @@ class TestStates:
         alone = [reader.read(analysed(text)) for text in texts]
         for part in (lambda s: s.documents, lambda s: s.means[s.rows], lambda s: s.tokens):
             assert np.array_equal(part(together), np.concatenate([*map(part, alone)]))
+
+    def test_threads_change_no_bit(self, tiny_encoder, monkeypatch):
+        analysis, found = analysed(SHORT[0], LONG, f"{'And on ' * 200}it went.", *SHORT), []
+        for threads in (1, 3):
+            monkeypatch.setenv("OMP_NUM_THREADS", str(threads))
+            reader = Reader(tiny_encoder, LAYERS, "tiny-best")
+            assert reader.open()[0].lanes == threads
+            found.append(astuple(reader.read(analysis)))
+        assert all(map(np.array_equal, *found))
 
     @pytest.mark.parametrize(
         ("language", "text", "same"),
@@ -136,18 +145,16 @@ sys.addaudithook(watch)
 encoder = Encoder(**{encoder})
 prepare(encoder)
 Reader(encoder, [1], "tiny").read_sentences([["We ran."]])
-sessions = []
-for os.environ["OMP_NUM_THREADS"] in "13":
-    before = psutil.Process().num_threads()
-    sessions.append(Session(encoder.folder))
-    print("more threads:", psutil.Process().num_threads() - before)
+before = psutil.Process().num_threads()
+session = Session(encoder.folder)
+print("more threads:", psutil.Process().num_threads() - before)
 print({{"torch", "transformers"}} & set(sys.modules))
 """
 
 
-def test_a_process_chooses_its_threads_and_has_no_torch_or_telemetry(tiny_encoder, tmp_path):
+def test_a_process_has_no_idle_threads_no_torch_and_no_telemetry(tiny_encoder, tmp_path):
     environment = os.environ | {"READLEVEL_CACHE": str(tmp_path)}
     environment.pop("ORT_DISABLE_TELEMETRY", None)
     command = [sys.executable, "-c", PROGRAM.format(encoder=asdict(tiny_encoder))]
     said = subprocess.check_output(command, env=environment, text=True).splitlines()
-    assert said == ["no telemetry: 1", "more threads: 0", "more threads: 2", "set()"]
+    assert said == ["no telemetry: 1", "more threads: 0", "set()"]

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 
+from readlevel.core.threads import in_order
 from readlevel.models.calibration import Calibration
 from readlevel.models.contract import ModelInfo
 from readlevel.models.onnx.encoders import checksums
@@ -31,7 +33,7 @@ class ExportedModel(WindowedModel):
     def from_data(
         cls, info: ModelInfo, settings: dict[str, Any], _: dict[str, np.ndarray], folder: Path
     ) -> "ExportedModel":
-        require("An exported model", "onnxruntime", "tokenizers")
+        require("An exported model")
         recorded, found = dict(settings["sha256"]), checksums(folder)
         # Damaged 8-bit weights are still numbers, and would give scores.
         for name in sorted({*recorded, *found}):
@@ -47,9 +49,11 @@ class ExportedModel(WindowedModel):
 
     def outputs(self, texts: Sequence[Text]) -> np.ndarray:
         """A head is linear, so its windows' mean is its output for the mean of all the tokens."""
-        rows = []
+        session, rows = self._session, []
+        found = list(in_order(session.run, chain.from_iterable(texts), session.lanes))
+        outputs = (each[0][0] for each in found)
         for text in texts:
-            of_windows = [self._session.run(window)[0][0] for window in text]
+            of_windows = list(islice(outputs, len(text)))
             tokens = [max(1, len(self.splitter.inside(window))) for window in text]
             rows.append(np.average(of_windows, axis=0, weights=tokens))
         return np.array(rows)

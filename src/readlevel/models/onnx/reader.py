@@ -4,7 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,6 +13,7 @@ import numpy as np
 
 from readlevel.core.arrays import Ints
 from readlevel.core.errors import ModelError
+from readlevel.core.threads import in_order
 from readlevel.models.onnx.encoders import Encoder
 from readlevel.models.onnx.runtime import Session, layer_output, require
 from readlevel.models.onnx.sentences import Passage, SentenceSplitter, spelling_of
@@ -35,7 +36,14 @@ class States:
     tokens: Ints
 
 
+class _Job(NamedTuple):
+    document: int
+    sentences: Sequence[str]
+    passage: Passage
+
+
 class _Sum(NamedTuple):
+    document: int
     sentence: str
     states: np.ndarray
     tokens: int
@@ -57,7 +65,7 @@ class Reader:
         """Raises an error that names the command to run, unless the encoder is ready."""
         with self._opening:
             if self._opened is None:
-                require(self._model, "onnxruntime", "tokenizers")
+                require(self._model)
                 self._check()
                 folder = self.encoder.folder
                 splitter = SentenceSplitter((folder / TOKENIZER).read_text("utf-8"))
@@ -78,37 +86,46 @@ class Reader:
         # Row 0 is for the unread. Rows that stay unwritten take no memory.
         means = np.zeros((1 + sum(map(len, documents)), *shape), np.float16)
         tokens = [0]
-        rows: list[int] = []
-        for number, sentences in enumerate(documents):
-            # A repeated sentence is read once, as an encoder finds a second copy easy.
-            copies = Counter(sentences)
-            row_of: dict[str, int] = {}
+        row_of: dict[tuple[int, str], int] = {}
+        for number, sums in groupby(self._sums(documents, most_windows), attrgetter("document")):
+            copies = Counter(documents[number])
             total, weight = np.zeros(shape), 0
-            for sentence, summed, count in self._sums(list(copies), most_windows):
-                row_of[sentence] = len(tokens)
+            for _, sentence, summed, count in sums:
+                row_of[number, sentence] = len(tokens)
                 means[len(tokens)] = summed / count
                 tokens.append(count)
                 total += copies[sentence] * summed
                 weight += copies[sentence] * count
-            of_documents[number] = total / max(1, weight)
-            rows += (row_of.get(sentence, 0) for sentence in sentences)
+            of_documents[number] = total / weight
+        rows = [row_of.get((number, s), 0) for number, each in enumerate(documents) for s in each]
         places = np.array(rows, np.intp)
         return States(of_documents, means[: len(tokens)], places, np.array(tokens)[places])
 
-    def _sums(self, sentences: Sequence[str], most_windows: int | None) -> Iterator[_Sum]:
+    def _sums(self, documents: Sequence[Sequence[str]], most_windows: int | None) -> Iterator[_Sum]:
         """One for each sentence that is read, though a long one lies in several windows."""
-        passages = _spaced(self.open()[1].passages(sentences), most_windows)
-        pieces = (piece for passage in passages for piece in self._pieces(passage, sentences))
-        for sentence, group in groupby(pieces, attrgetter("sentence")):
-            _, sums, counts = zip(*group, strict=True)
-            yield _Sum(sentence, np.array(sums, np.float64).sum(axis=0), sum(counts))
+        jobs = self._jobs(documents, most_windows)
+        pieces = chain.from_iterable(in_order(self._pieces, jobs, self.open()[0].lanes))
+        for (document, sentence), group in groupby(pieces, attrgetter("document", "sentence")):
+            *_, sums, counts = zip(*group, strict=True)
+            yield _Sum(document, sentence, np.array(sums, np.float64).sum(axis=0), sum(counts))
 
-    def _pieces(self, passage: Passage, sentences: Sequence[str]) -> Iterator[_Sum]:
+    def _jobs(self, documents: Sequence[Sequence[str]], most_windows: int | None) -> Iterator[_Job]:
+        for number, sentences in enumerate(documents):
+            # A repeated sentence is read once, as an encoder finds a second copy easy.
+            distinct = list(dict.fromkeys(sentences))
+            for passage in _spaced(self.open()[1].passages(distinct), most_windows):
+                yield _Job(number, distinct, passage)
+
+    def _pieces(self, job: _Job) -> list[_Sum]:
+        document, sentences, passage = job
         layers = self.open()[0].run(passage.window, list(map(layer_output, self.layers)))
         hidden = np.concatenate(layers)
-        for number, (start, end) in zip(passage.sentences, pairwise(passage.bounds), strict=True):
-            if end > start:
-                yield _Sum(sentences[number], hidden[:, start:end].sum(axis=1), end - start)
+        spans = zip(passage.sentences, pairwise(passage.bounds), strict=True)
+        return [
+            _Sum(document, sentences[number], hidden[:, start:end].sum(axis=1), end - start)
+            for number, (start, end) in spans
+            if end > start
+        ]
 
     def _check(self) -> None:
         command = f"Run: readlevel models fetch {self._model}"

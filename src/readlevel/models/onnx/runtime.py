@@ -3,12 +3,14 @@
 import os
 import threading
 from collections.abc import Sequence
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
 from readlevel.core.errors import MissingExtraError, ModelError, UsageError
+from readlevel.core.threads import usable_cores
 from readlevel.models.windows import Window
 
 CPU_GRAPH = "encoder.onnx"
@@ -17,12 +19,20 @@ WEIGHTS = "encoder.weights"
 TOKENS = "input_ids"
 OUTPUTS = "outputs"
 
+# Each runs a window, which takes memory. More cores are for `score --jobs`.
+_MOST_THREADS = 16
 _CPU = "CPUExecutionProvider"
 _GPUS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
+_PRODUCT = """
+<ir_version: 9, opset_import: ["" : 18]>
+trial (uint8[16, 16] left, int8[16, 16] right) => (int32[16, 16] product) {
+    product = MatMulInteger(left, right)
+}
+"""
 
 
-def require(purpose: str, *modules: str) -> None:
-    if not all(map(find_spec, modules)):
+def require(purpose: str, *more_modules: str) -> None:
+    if not all(map(find_spec, ("onnx", "onnxruntime", "tokenizers", *more_modules))):
         raise MissingExtraError(purpose, "best")
 
 
@@ -32,7 +42,7 @@ def layer_output(number: int) -> str:
 
 
 class Session:
-    """The graph in a folder, on a GPU if there is one."""
+    """The graph in a folder, on a GPU if there is one. It runs `lanes` windows at once."""
 
     def __init__(self, folder: Path, *, on_cpu: bool = False) -> None:
         # Its official builds report to Microsoft, unless this is set before they load.
@@ -41,12 +51,13 @@ class Session:
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = thread_count()
+        # A window for each thread is faster than all the threads on one window.
+        options.intra_op_num_threads = 1
         options.log_severity_level = 3
         # Each length of window would get a memory plan of its own.
         options.enable_mem_pattern = False
-        # Without VNNI, x86 sums 8-bit products in 16 bits, which overflow. This avoids that.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        # The safe product takes two and a half times as long, so only a CPU that needs it gets it.
+        options.add_session_config_entry("session.x64quantprecision", str(int(products_overflow())))
         gpus = [] if on_cpu else _gpus(onnxruntime.get_available_providers())
         try:
             self._session = onnxruntime.InferenceSession(
@@ -61,8 +72,9 @@ class Session:
                 f"ONNX Runtime {onnxruntime.__version__} cannot open the encoder in {folder}: "
                 f"{str(error).strip()} Upgrade it{', or set READLEVEL_DEVICE=cpu' * bool(gpus)}."
             ) from error
-        # One window at a time already uses every core, and more would only take memory.
-        self._lock = threading.Lock()
+        # DirectML takes one call at a time, and one window keeps any GPU busy.
+        self.lanes = 1 if self._session.get_providers() != [_CPU] else thread_count()
+        self._free_lanes = threading.Semaphore(self.lanes)
 
     @property
     def width(self) -> int:
@@ -72,18 +84,29 @@ class Session:
     def run(self, window: Window, outputs: Sequence[str] | None = None) -> list[np.ndarray]:
         """A window always runs alone and unpadded. On a CPU, a batch would gain next to nothing."""
         feed = {TOKENS: np.array([window], np.int64)}
-        with self._lock:
+        with self._free_lanes:
             arrays: list[np.ndarray] = self._session.run(outputs, feed)
         return arrays
 
 
+@cache
+def products_overflow() -> bool:
+    """Without VNNI, x86 sums 8-bit products in 16 bits. So this tries the largest ones."""
+    from onnx.parser import parse_model
+    from onnxruntime import InferenceSession, SessionOptions
+
+    options = SessionOptions()
+    options.intra_op_num_threads = 1
+    session = InferenceSession(parse_model(_PRODUCT).SerializeToString(), options, [_CPU])
+    left, right = np.full((16, 16), 255, np.uint8), np.full((16, 16), 127, np.int8)
+    [product] = session.run(None, {"left": left, "right": right})
+    return not np.array_equal(product, left.astype(np.int32) @ right)
+
+
 def thread_count() -> int:
-    """What OMP_NUM_THREADS says, which ONNX Runtime ignores. 0 leaves it a thread a core."""
+    """What OMP_NUM_THREADS says, which ONNX Runtime ignores, or else one for each core."""
     asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
-    if asked.isdecimal():
-        return int(asked)
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    return allowed if allowed < (os.cpu_count() or 0) else 0
+    return min((asked.isdecimal() and int(asked)) or usable_cores(), _MOST_THREADS)
 
 
 def _gpus(providers: Sequence[str]) -> list[str | tuple[str, dict[str, str]]]:
