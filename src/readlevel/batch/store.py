@@ -16,6 +16,7 @@ from pathlib import Path
 
 from readlevel.batch.scorer import Part
 from readlevel.batch.summary import Summary
+from readlevel.core.drafts import write_whole
 from readlevel.core.errors import DataError, UsageError
 from readlevel.render.pieces import Piece
 
@@ -118,15 +119,6 @@ class Finished:
                     "Make sure that no other job has the same --out."
                 )
             yield part
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    draft = path.with_name(f"{os.urandom(8).hex()}.draft")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _check(data: bytes) -> bytes:

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from readlevel.core.drafts import draft_in
 from readlevel.core.errors import UsageError
 
 _FULL = (errno.ENOSPC, errno.EDQUOT)
@@ -75,8 +76,7 @@ def refuse_overwriting(out: Path | None, inputs: Iterable[Path | int]) -> None:
 @contextmanager
 def _replacing(path: Path, drafts: Path | None) -> Iterator[TextIO]:
     path = path.resolve()
-    draft = (drafts or path.parent) / f".readlevel-{os.urandom(4).hex()}.draft"
-    try:
+    with draft_in(drafts or path.parent) as draft:
         with _open(draft) as file:
             if path.exists():
                 draft.chmod(stat.S_IMODE(path.stat().st_mode))
@@ -84,8 +84,6 @@ def _replacing(path: Path, drafts: Path | None) -> Iterator[TextIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _open(path: Path) -> TextIO:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from readlevel.core.drafts import write_whole
 from readlevel.core.errors import DataError, UsageError
 from readlevel.corpora.catalogue import Source, corpora_named
 from readlevel.corpora.store import PinnedFile, corpora_folder, lacking_files, pinned_files
@@ -124,15 +125,9 @@ class _Download:
 
 
 def _save(path: Path, content: bytes) -> None:
-    """Write the file whole or not at all, even while another process fetches it too."""
-    unfinished = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            unfinished.write_bytes(content)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        write_whole(path, content)
     except OSError as error:
         raise DataError(
             f"Could not write {path}: {error.strerror}. "

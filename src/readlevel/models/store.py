@@ -4,13 +4,13 @@ import json
 import os
 import re
 import shutil
-import uuid
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
 import safetensors.numpy
 
+from readlevel.core.drafts import draft_in
 from readlevel.core.errors import ModelError, UsageError
 from readlevel.models.contract import Model, ModelInfo
 from readlevel.models.kinds import KINDS, kind_named
@@ -79,21 +79,21 @@ def save(model: Model, card: str, folder: Path) -> None:
     """Write the folder whole, or leave what was there."""
     check_destination(folder)
     folder = folder.resolve()
-    draft = folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}")
-    retired = draft.with_name(draft.name + ".old")
-    try:
-        _write(model, draft)
-        (draft / CARD).write_text(card, "utf-8")
-        if folder.exists():
-            folder.rename(retired)
-        draft.rename(folder)
-    except OSError as error:
-        raise ModelError(f"The model could not be saved to {folder}: {error.strerror}.") from error
-    finally:
-        if retired.exists() and not folder.exists():
-            retired.rename(folder)
-        shutil.rmtree(draft, ignore_errors=True)
-        shutil.rmtree(retired, ignore_errors=True)
+    with draft_in(folder.parent) as draft:
+        retired = draft.with_suffix(".old")
+        try:
+            _write(model, draft)
+            (draft / CARD).write_text(card, "utf-8")
+            if folder.exists():
+                folder.rename(retired)
+            draft.rename(folder)
+        except OSError as error:
+            cause = error.strerror
+            raise ModelError(f"The model could not be saved to {folder}: {cause}.") from error
+        finally:
+            if retired.exists() and not folder.exists():
+                retired.rename(folder)
+            shutil.rmtree(retired, ignore_errors=True)
 
 
 def member_folder(folder: Path, number: int) -> Path:

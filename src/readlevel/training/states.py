@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import shutil
-import uuid
 from pathlib import Path
 
 import numpy as np
 
+from readlevel.core.drafts import draft_in
 from readlevel.models.onnx.encoders import Encoder, cache_folder
 from readlevel.models.onnx.preparing import prepare
 from readlevel.models.onnx.reader import Reader, States, sentences_of
@@ -28,12 +27,9 @@ def stored_states(encoder: Encoder, analysis: Analysis, most_windows: int | None
 
 
 def _store(states: States, folder: Path) -> None:
-    draft = folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}")
-    draft.mkdir(parents=True)
-    try:
+    with draft_in(folder.parent) as draft:
+        draft.mkdir(parents=True)
         for name in States.__slots__:
             np.save(draft / f"{name}.npy", getattr(states, name))
         if not folder.exists():
             draft.rename(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)

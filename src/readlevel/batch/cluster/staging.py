@@ -5,8 +5,8 @@ from base64 import b64decode, b64encode
 from pathlib import Path
 
 from readlevel.batch.shares import Entry
-from readlevel.batch.store import write_whole
 from readlevel.core import errors
+from readlevel.core.drafts import write_whole
 from readlevel.readers.files import File
 
 _ERRORS: dict[str, type[errors.TextError]] = {

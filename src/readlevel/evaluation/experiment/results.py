@@ -1,12 +1,12 @@
 """Finished folds on disk: one JSON Lines file for each cell of the grid, with no text in it."""
 
 import json
-import os
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from readlevel.core.drafts import write_whole
 from readlevel.core.errors import DataError
 
 FORMAT = 1
@@ -82,9 +82,7 @@ class Results:
         )
         path = self.path_of(cell)
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{os.getpid()}.draft")
-        draft.write_text("\n".join(lines) + "\n", "utf-8")
-        draft.replace(path)
+        write_whole(path, "".join(f"{line}\n" for line in lines).encode())
 
 
 def _read(path: Path) -> Iterator[FoldResult]:

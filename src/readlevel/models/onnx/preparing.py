@@ -2,13 +2,13 @@
 
 import json
 import shutil
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
 
+from readlevel.core.drafts import draft_in
 from readlevel.core.errors import ModelError
 from readlevel.models.onnx.encoders import (
     CHECKPOINT,
@@ -28,26 +28,24 @@ _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
 
 def prepare(encoder: Encoder, say: Callable[[str], None] = lambda _: None) -> Path:
     """Its folder in the cache, which is whole or absent. `say` is told of each slow step."""
-    require("Fetching an encoder", "onnx", "onnxruntime", "tokenizers", "huggingface_hub")
+    require("Fetching an encoder", "huggingface_hub")
     folder = encoder.folder
     if encoder.state() == "ready":
         return folder
-    draft = folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}")
     try:
-        draft.mkdir(parents=True)
-        say(f"Downloading {encoder.repository} at revision {encoder.revision[:10]}")
-        files = {name: download(encoder, name) for name in (CONFIG, TOKENIZER, CHECKPOINT)}
-        say(f"The checksums match. Making an 8-bit graph of {encoder.depth} layers")
-        _build(encoder, files, draft)
-        (draft / RECORD).write_text(json.dumps(checksums(draft), indent=1), "utf-8")
-        _put_in_place(draft, encoder)
+        with draft_in(folder.parent) as draft:
+            draft.mkdir(parents=True)
+            say(f"Downloading {encoder.repository} at revision {encoder.revision[:10]}")
+            files = {name: download(encoder, name) for name in (CONFIG, TOKENIZER, CHECKPOINT)}
+            say(f"The checksums match. Making an 8-bit graph of {encoder.depth} layers")
+            _build(encoder, files, draft)
+            (draft / RECORD).write_text(json.dumps(checksums(draft), indent=1), "utf-8")
+            _put_in_place(draft, encoder)
     except OSError as error:
         raise ModelError(
             f"{encoder.name} could not be written to {folder.parent}: {error.strerror}. "
             "Make room, or set READLEVEL_CACHE to another folder."
         ) from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
     return folder
 
 

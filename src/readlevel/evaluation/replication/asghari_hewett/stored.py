@@ -1,7 +1,6 @@
 """The answers of one system on one fold, and what they are set against. No text is stored."""
 
 import json
-import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from readlevel.core.drafts import write_whole
 from readlevel.core.errors import DataError
 
 FORMAT = 1
@@ -64,10 +64,8 @@ def rounded(values: ArrayLike) -> list[float]:
 
 def write(path: Path, stored: Answers | Reference) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.draft")
     text = json.dumps({"format": FORMAT, **asdict(stored)}, separators=(",", ":"))
-    draft.write_text(text + "\n", "utf-8")
-    draft.replace(path)
+    write_whole(path, f"{text}\n".encode())
 
 
 def read(path: Path, kind: type[Stored]) -> Stored:
