@@ -87,6 +87,36 @@ def test_steadiness_brings_a_sentences_two_scores_together(rows):
     assert np.std(rows.drifts @ steady.states) < np.std(rows.drifts @ loose.states) / 2
 
 
+def test_a_house_style_takes_its_share_of_the_weights(rows):
+    """Two weights on one feature act as one, and split it as their prior variances do."""
+    plain = replace(rows, surface=np.zeros_like(rows.surface))
+    lessons = [Lesson(plain, np.arange(30), plain.values)]
+    [shared] = fit_ridges(lessons, [RidgeRecipe(1, steadiness=0)], {rows.dataset.name: 3})
+    both = fit(plain, plain.values, penalty=1 / 4, steadiness=0).states
+    assert shared.states == pytest.approx(both / 4, abs=np.abs(both).max() / 1000)
+
+
+def test_what_one_corpus_alone_rewards_is_left_to_its_house_style(rows):
+    random = np.random.default_rng(0)
+    lessons = []
+    for name, count, weights in (("large", 3000, (1, 1)), ("small", 300, (1, 0))):
+        states = random.normal(size=(count, 2)).astype(np.float32)
+        corpus = replace(
+            rows,
+            dataset=replace(rows.dataset, name=name),
+            surface=np.zeros((count, len(rows.feature_names))),
+            states=states,
+            drifts=states[:0],
+            drift_rows=np.zeros(0, np.intp),
+        )
+        lessons.append(Lesson(corpus, np.arange(count), states @ weights))
+    pooled, styled = (
+        fit_ridges(lessons, [RidgeRecipe(1)], styles)[0].states for styles in ({}, {"large": 0.1})
+    )
+    assert pooled[1] / pooled[0] > 0.8
+    assert abs(styled[1] / styled[0]) < 0.1
+
+
 def test_foreign_rows_teach_the_ridges_and_are_not_scored(rows, recipe, trainer):
     taught = BestTrainer([rows], recipe, foreign=[replace(rows, values=-rows.values)], folds=3)
     assert len(taught.held_out()) == 1

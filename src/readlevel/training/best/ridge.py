@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
 from scipy.optimize import lsq_linear
 
 from readlevel.core.arrays import Floats, Ints
@@ -17,6 +17,7 @@ from readlevel.training.fast.heads import least_weights
 
 # The prior deviation of a surface feature's weight, where that of all the states together is 1.
 _SURFACE_FREEDOM = 0.15
+_CONSTANT = 1e-5
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,20 +54,32 @@ class Ridge:
         return scores
 
 
-def fit_ridges(lessons: Sequence[Lesson], recipes: Sequence[RidgeRecipe]) -> list[Ridge]:
-    """One for each recipe. The surface features are the first lesson's, which the others have."""
+def fit_ridges(
+    lessons: Sequence[Lesson],
+    recipes: Sequence[RidgeRecipe],
+    house_styles: Mapping[str, float] | None = None,
+) -> list[Ridge]:
+    """One for each recipe. The surface features are the first lesson's, which the others have.
+
+    A corpus in `house_styles` also gets weights of its own, with that prior variance. They take up
+    what holds in that corpus alone, and are then dropped.
+    """
     names = lessons[0].corpus.feature_names
     means, grams = zip(*(_moments(lesson, names) for lesson in lessons), strict=True)
     drifts = np.vstack([x.corpus.drifts[np.isin(x.corpus.drift_rows, x.rows)] for x in lessons])
     unsteadiness, width = drifts.T @ drifts, drifts.shape[1]
     freedom = np.append(np.full(width, width**-0.5), np.full(len(names), _SURFACE_FREEDOM))
+    squares = np.array([np.diag(gram)[:-1] for gram in grams])
+    for lesson, gram in zip(lessons, grams, strict=True):
+        if variance := (house_styles or {}).get(lesson.corpus.dataset.name):
+            _remove_own(gram, len(lesson.rows), freedom * variance**0.5)
     ridges = []
     for recipe in recipes:
         shares = [recipe.weights.get(lesson.corpus.dataset.name, 1.0) for lesson in lessons]
         totals = np.multiply(shares, [len(lesson.rows) for lesson in lessons])
         gram = reduce(np.add, map(np.multiply, grams, shares))
-        deviations = np.sqrt(np.diag(gram)[:-1] / totals.sum())
-        sizes = (freedom / np.where(deviations > 1e-5, deviations, np.inf)).astype(np.float32)
+        deviations = np.sqrt(shares @ squares / totals.sum())
+        sizes = (freedom / np.where(deviations > _CONSTANT, deviations, np.inf)).astype(np.float32)
         gram[:width, :width] += recipe.steadiness * unsteadiness
         system = gram[:-1, :-1] * sizes * sizes[:, None]
         system[np.diag_indices_from(system)] += recipe.penalty
@@ -85,6 +98,17 @@ def _moments(lesson: Lesson, names: Sequence[str]) -> tuple[Floats, np.ndarray]:
     means = block.mean(axis=0, dtype=np.float64)
     block -= means.astype(np.float32)
     return means, block.T @ block
+
+
+def _remove_own(gram: np.ndarray, rows: int, freedom: Floats) -> None:
+    """Solves for the corpus's own weights in place, which leaves a problem in the shared ones."""
+    deviations = np.sqrt(np.diag(gram)[:-1] / rows)
+    sizes = (freedom / np.maximum(deviations, _CONSTANT)).astype(np.float32)[:, None]
+    scaled = gram[:-1] * sizes
+    system = scaled[:, :-1] * sizes.T
+    system[np.diag_indices_from(system)] += 1
+    factor = cho_factor(system, overwrite_a=True, check_finite=False)
+    gram[:-1] = cho_solve(factor, scaled, overwrite_b=True, check_finite=False) / sizes
 
 
 def _solve(system: np.ndarray, moments: np.ndarray, least: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Fitting a best model. Each head is a weighted sum of a fast head and a ridge on hidden states."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
@@ -27,7 +27,7 @@ class BestRecipe:
     """The shares bound the ridge's learnt share of each head.
 
     Rows like the training rows favour whichever member knows their house style, and on text from
-    elsewhere the two do better together.
+    elsewhere the two do better together. `house_styles` is that of `fit_ridges`.
     """
 
     fast: FastRecipe
@@ -36,6 +36,7 @@ class BestRecipe:
     text: RidgeRecipe
     short_share: tuple[float, float] = (0.5, 0.85)
     text_share: tuple[float, float] = (0.5, 0.85)
+    house_styles: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +76,8 @@ class BestTrainer(TwoHeadTrainer[_Members]):
 
     def _fit_members(self, parts: list[Part]) -> _Members:
         lessons = [Lesson(_with_states(part.corpus), part.rows, part.values) for part in parts]
-        short, text = fit_ridges(lessons + self._foreign, (self._best.short, self._best.text))
+        best = self._best
+        short, text = fit_ridges(lessons + self._foreign, (best.short, best.text), best.house_styles)
         return _Members(fit_heads(parts, self._recipe), (short, text))
 
     def _scores(self, members: _Members, corpus: Rows, rows: Ints) -> Floats:
