@@ -31,7 +31,7 @@ from readlevel.metrics.baselines import trivial_answer
 from readlevel.models.onnx.reader import sentences_of
 from readlevel.text.analysis import analyse
 from readlevel.text.language import get_language
-from readlevel.training.best.bundled import BEST_MODELS, MOST_WINDOWS, BundledBest
+from readlevel.training.best.bundled import BEST_MODELS, BundledBest
 from readlevel.training.best.rows import StateRows, sample_sentences
 from readlevel.training.best.trainer import BestTrainer
 from readlevel.training.fast.rows import Rows
@@ -137,7 +137,7 @@ def taught(
     """The fast recipe's left-out figures, when it also learns from what the best one labels."""
     encoder, fast = bundled.recipe.encoder, bundled.recipe.fast
     pools = {
-        name: sample_sentences(c.dataset, encoder, MOST_WINDOWS.get(name), TAUGHT_SENTENCES)
+        name: sample_sentences(c.dataset, encoder, TAUGHT_SENTENCES)
         for c, name in zip(corpora, bundled.fast.corpora, strict=True)
         if c.extent.beyond_sentence.mean() > 1
     }

@@ -14,15 +14,15 @@ from readlevel.models.onnx.sentences import WINDOW_TOKENS
 from readlevel.text.analysis import Analysis
 
 
-def stored_states(encoder: Encoder, analysis: Analysis, most_windows: int | None = None) -> States:
+def stored_states(encoder: Encoder, analysis: Analysis) -> States:
     """Of the layers from 1 to the encoder's depth, mapped from disk. Fetches the encoder."""
     sentences = sentences_of(analysis)
-    key = hashlib.sha256(json.dumps([WINDOW_TOKENS, most_windows, sentences]).encode())
+    key = hashlib.sha256(json.dumps([WINDOW_TOKENS, sentences]).encode())
     folder = cache_folder() / "states" / encoder.folder.name / key.hexdigest()[:16]
     if not folder.is_dir():
         prepare(encoder)
         reader = Reader(encoder, range(1, encoder.depth + 1), encoder.name)
-        _store(reader.read_sentences(sentences, most_windows), folder)
+        _store(reader.read_sentences(sentences), folder)
     return States(*(np.load(folder / f"{name}.npy", mmap_mode="r") for name in States.__slots__))
 
 

@@ -100,12 +100,6 @@ class TestStates:
     def test_half_a_surrogate_pair_is_read(self, reader):
         assert np.isfinite(reader.read(analysed("We ran \ud83d home.")).documents).all()
 
-    def test_training_may_read_the_middle_alone(self, tiny_encoder):
-        states = stored_states(tiny_encoder, analysed(LONG), most_windows=1)
-        read = np.flatnonzero(states.tokens)
-        assert 0 < read[0] <= 15 <= read[-1] < 29
-        assert not states.means[states.rows][0].any()
-
     def test_stored_states_are_computed_once(self, tiny_encoder, reader, monkeypatch):
         expected = reader.read(analysed(LONG)).documents[:, 1:]
         stored_states(tiny_encoder, analysed(LONG))

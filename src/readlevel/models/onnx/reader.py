@@ -27,7 +27,7 @@ class States:
     """Means over tokens, without the special ones, as (rows, layers, width) in float16.
 
     `documents` has a row a document. Sentence `s` has the row `rows[s]` of `means`, and is the
-    mean of `tokens[s]` tokens. A sentence that was not read has no tokens, and a row of zeros.
+    mean of `tokens[s]` tokens. A sentence that gives no tokens has a row of zeros.
     """
 
     documents: np.ndarray
@@ -77,17 +77,14 @@ class Reader:
             states = self._remembered[analysis] = self.read_sentences(sentences_of(analysis))
         return states
 
-    def read_sentences(
-        self, documents: Sequence[Sequence[str]], most_windows: int | None = None
-    ) -> States:
-        """To save time in training, `most_windows` reads only that many, evenly spaced."""
+    def read_sentences(self, documents: Sequence[Sequence[str]]) -> States:
         shape = (len(self.layers), self.open()[0].width)
         of_documents = np.zeros((len(documents), *shape), np.float16)
-        # Row 0 is for the unread. Rows that stay unwritten take no memory.
+        # Row 0 is for those without tokens. Rows that stay unwritten take no memory.
         means = np.zeros((1 + sum(map(len, documents)), *shape), np.float16)
         tokens = [0]
         row_of: dict[tuple[int, str], int] = {}
-        for number, sums in groupby(self._sums(documents, most_windows), attrgetter("document")):
+        for number, sums in groupby(self._sums(documents), attrgetter("document")):
             copies = Counter(documents[number])
             total, weight = np.zeros(shape), 0
             for _, sentence, summed, count in sums:
@@ -101,19 +98,19 @@ class Reader:
         places = np.array(rows, np.intp)
         return States(of_documents, means[: len(tokens)], places, np.array(tokens)[places])
 
-    def _sums(self, documents: Sequence[Sequence[str]], most_windows: int | None) -> Iterator[_Sum]:
+    def _sums(self, documents: Sequence[Sequence[str]]) -> Iterator[_Sum]:
         """One for each sentence that is read, though a long one lies in several windows."""
-        jobs = self._jobs(documents, most_windows)
+        jobs = self._jobs(documents)
         pieces = chain.from_iterable(in_order(self._pieces, jobs, self.open()[0].lanes))
         for (document, sentence), group in groupby(pieces, attrgetter("document", "sentence")):
             *_, sums, counts = zip(*group, strict=True)
             yield _Sum(document, sentence, np.array(sums, np.float64).sum(axis=0), sum(counts))
 
-    def _jobs(self, documents: Sequence[Sequence[str]], most_windows: int | None) -> Iterator[_Job]:
+    def _jobs(self, documents: Sequence[Sequence[str]]) -> Iterator[_Job]:
         for number, sentences in enumerate(documents):
             # A repeated sentence is read once, as an encoder finds a second copy easy.
             distinct = list(dict.fromkeys(sentences))
-            for passage in _spaced(self.open()[1].passages(distinct), most_windows):
+            for passage in self.open()[1].passages(distinct):
                 yield _Job(number, distinct, passage)
 
     def _pieces(self, job: _Job) -> list[_Sum]:
@@ -147,9 +144,3 @@ def sentences_of(analysis: Analysis) -> list[list[str]]:
         [spelling_of(sentence.text) for sentence in locate_sentences(document, analysis.language)]
         for document in analysis.documents
     ]
-
-
-def _spaced(passages: list[Passage], most: int | None) -> list[Passage]:
-    if most is None or len(passages) <= most:
-        return passages
-    return [passages[(2 * number + 1) * len(passages) // (2 * most)] for number in range(most)]

@@ -17,9 +17,6 @@ from readlevel.training.card import write_card
 from readlevel.training.fast.bundled import BUNDLED_MODELS, DEVELOPMENT, Bundled, corpus_rows
 from readlevel.training.two_heads import FOLDS, protocol
 
-# Of each long text, the encoder reads this many windows in training. In use it reads them all.
-MOST_WINDOWS = {"cmer": 3, "ctrdg": 1, "lexica": 1}
-
 _LIMITS = (
     "The encoder reads each sentence among its neighbours, so an edit moves their scores a little.",
     "The encoder does not know your glossary, so known words lower a score less than they do with "
@@ -37,7 +34,6 @@ class BundledBest:
     encoder_credit: str
     terms: str
     foreign: tuple[str, ...] = ()
-    limits: tuple[str, ...] = ()
     version: str = "1"
 
     @property
@@ -54,8 +50,7 @@ class BundledBest:
         )
 
     def rows(self, names: Sequence[str]) -> list[StateRows]:
-        encoder = self.recipe.encoder
-        return [with_states(corpus_rows(name), encoder, MOST_WINDOWS.get(name)) for name in names]
+        return [with_states(corpus_rows(name), self.recipe.encoder) for name in names]
 
 
 _ENGLISH, _GERMAN, _CHINESE = (BUNDLED_MODELS[f"{code}-fast"] for code in ("en", "de", "zh"))
@@ -78,6 +73,7 @@ _ALL = [
                     "cefr-sp": 0.05,
                 },
             ),
+            house_styles=dict.fromkeys(_ENGLISH.corpora, 0.15),
         ),
         "Liu et al. 2019, MIT",
         _ENGLISH.terms,
@@ -96,10 +92,6 @@ _ALL = [
         "Conneau et al. 2020, MIT",
         "learnt from non-commercial data",
         foreign=("readmepp",),
-        limits=(
-            "In training, and for the figures above, the encoder read only the middle window of a "
-            "`lexica` article.",
-        ),
     ),
     BundledBest(
         "zh-best",
@@ -113,10 +105,6 @@ _ALL = [
         ),
         "Devlin et al. 2019, Apache 2.0",
         _CHINESE.terms,
-        limits=(
-            "In training, and for the figures above, the encoder read at most three windows of a "
-            "`cmer` text, and one of a `ctrdg` passage.",
-        ),
     ),
 ]
 BEST_MODELS = {bundled.name: bundled for bundled in _ALL}
@@ -137,6 +125,6 @@ def build_best(bundled: BundledBest) -> tuple[BestModel, str]:
         summary,
         f"{protocol(FOLDS)} {DEVELOPMENT}",
         trainer.held_out(),
-        (*bundled.fast.limits, *bundled.limits, *_LIMITS),
+        (*bundled.fast.limits, *_LIMITS),
         extra=[corpus.dataset for corpus in foreign],
     )

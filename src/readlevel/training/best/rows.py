@@ -35,10 +35,9 @@ class StateRows(Rows):
     drift_rows: Ints
 
 
-def with_states(rows: Rows, encoder: Encoder, most_windows: int | None = None) -> StateRows:
-    """To save time, the encoder reads at most `most_windows` evenly spaced windows of a text."""
+def with_states(rows: Rows, encoder: Encoder) -> StateRows:
     analysis = _analysed(rows.dataset)
-    states = stored_states(encoder, analysis, most_windows)
+    states = stored_states(encoder, analysis)
     plain = _joined(rows, _grouped(states.documents))
     if rows.unit == "sentence":
         return plain
@@ -47,12 +46,10 @@ def with_states(rows: Rows, encoder: Encoder, most_windows: int | None = None) -
     return replace(plain, drifts=in_text - alone, drift_rows=owners)
 
 
-def sample_sentences(
-    dataset: Dataset, encoder: Encoder, most_windows: int | None, count: int
-) -> StateRows:
+def sample_sentences(dataset: Dataset, encoder: Encoder, count: int) -> StateRows:
     """Some sentences of the texts, with their states in those texts, for a teacher to label."""
     analysis = _analysed(dataset)
-    states = stored_states(encoder, analysis, most_windows)
+    states = stored_states(encoder, analysis)
     sentences, in_text, _ = _sample(dataset, analysis, states, count)
     return _joined(to_rows(sentences, analysis.language), in_text)
 
@@ -88,7 +85,7 @@ def _joined(rows: Rows, states: np.ndarray) -> StateRows:
 def _sample(
     dataset: Dataset, analysis: Analysis, states: States, count: int
 ) -> tuple[Dataset, np.ndarray, Ints]:
-    """Sentences that were read, their states, and the row of each one's text."""
+    """Some sentences, their states, and the row of each one's text."""
     usable = np.flatnonzero((states.tokens > 0) & (analysis.sentence_words >= _LEAST_WORDS))
     chosen = np.sort(np.random.default_rng(0).permutation(usable)[:count])
     owners = analysis.sentence_documents[chosen]

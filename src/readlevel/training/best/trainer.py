@@ -77,7 +77,9 @@ class BestTrainer(TwoHeadTrainer[_Members]):
     def _fit_members(self, parts: list[Part]) -> _Members:
         lessons = [Lesson(_with_states(part.corpus), part.rows, part.values) for part in parts]
         best = self._best
-        short, text = fit_ridges(lessons + self._foreign, (best.short, best.text), best.house_styles)
+        short, text = fit_ridges(
+            lessons + self._foreign, (best.short, best.text), best.house_styles
+        )
         return _Members(fit_heads(parts, self._recipe), (short, text))
 
     def _scores(self, members: _Members, corpus: Rows, rows: Ints) -> Floats:
