@@ -32,18 +32,15 @@ from readlevel.models.onnx.reader import sentences_of
 from readlevel.text.analysis import analyse
 from readlevel.text.language import get_language
 from readlevel.training.best.bundled import BEST_MODELS, BundledBest
-from readlevel.training.best.rows import StateRows, sample_sentences
+from readlevel.training.best.rows import StateRows
+from readlevel.training.best.teaching import PupilTrainer
 from readlevel.training.best.trainer import BestTrainer
-from readlevel.training.fast.rows import Rows
-from readlevel.training.fast.trainer import FastTrainer
-from readlevel.training.two_heads import FOLDS
+from readlevel.training.two_heads import FOLDS, TwoHeadTrainer
 
 RESULTS = Path(__file__).parents[1] / "results" / "benchmark"
 ALONE = {"cambridge", "commoncore", "onestopenglish", "cmer"}
 # These only weigh the members and calibrate, which hardly moves an order, so two are enough.
 LEFT_OUT_FOLDS = 2
-TAUGHT_SENTENCES = 2000
-TAUGHT_WEIGHT = 0.3
 EXCERPTED_TEXTS = 20
 
 Figures = dict[str, Any]
@@ -107,27 +104,17 @@ def shuffled(corpus: StateRows) -> StateRows:
     return replace(corpus, dataset=replace(corpus.dataset, examples=examples))
 
 
-def labelled_by(teacher: BestTrainer, sentences: StateRows) -> Rows:
-    dataset = replace(sentences.dataset, name="model-labelled")
-    return replace(sentences, dataset=dataset, values=teacher.predict(sentences).difficulty)
-
-
-def without_each(
-    bundled: BundledBest, corpora: Sequence[StateRows], foreign: Sequence[StateRows]
-) -> Iterator[tuple[StateRows, list[StateRows], BestTrainer]]:
-    """Each corpus, the others, and the recipe on those."""
+def without_each(corpora: Sequence[StateRows]) -> Iterator[tuple[StateRows, list[StateRows]]]:
     for tested in corpora:
-        others = [each for each in corpora if each is not tested]
-        trainer = BestTrainer(others, bundled.recipe, foreign=foreign, folds=LEFT_OUT_FOLDS)
-        yield tested, others, trainer
+        yield tested, [each for each in corpora if each is not tested]
 
 
 def left_out(
-    bundled: BundledBest, corpora: Sequence[StateRows], foreign: Sequence[StateRows]
+    corpora: Sequence[StateRows], trainer: Callable[[list[StateRows]], TwoHeadTrainer[Any]]
 ) -> Figures:
     return {
-        tested.dataset.name: spearman(tested.values, trainer.predict(tested).difficulty)
-        for tested, _, trainer in without_each(bundled, corpora, foreign)
+        tested.dataset.name: spearman(tested.values, trainer(others).predict(tested).difficulty)
+        for tested, others in without_each(corpora)
     }
 
 
@@ -135,24 +122,13 @@ def taught(
     bundled: BundledBest, corpora: Sequence[StateRows], foreign: Sequence[StateRows]
 ) -> Figures:
     """The fast recipe's left-out figures, when it also learns from what the best one labels."""
-    encoder, fast = bundled.recipe.encoder, bundled.recipe.fast
-    pools = {
-        name: sample_sentences(c.dataset, encoder, TAUGHT_SENTENCES)
-        for c, name in zip(corpora, bundled.fast.corpora, strict=True)
-        if c.extent.beyond_sentence.mean() > 1
-    }
-    short, text = (
-        replace(head, weights={**head.weights, "model-labelled": TAUGHT_WEIGHT})
-        for head in (fast.short, fast.text)
+    samples = bundled.samples()
+    return left_out(
+        corpora,
+        lambda others: PupilTrainer(
+            others, bundled.recipe, samples, foreign=foreign, folds=LEFT_OUT_FOLDS
+        ),
     )
-    recipe = replace(fast, short=short, text=text)
-    figures = {}
-    for tested, others, teacher in without_each(bundled, corpora, foreign):
-        name = tested.dataset.name
-        extra = [labelled_by(teacher, pool) for source, pool in pools.items() if source != name]
-        pupil = FastTrainer(others, recipe, extra=extra, folds=LEFT_OUT_FOLDS)
-        figures[name] = spearman(tested.values, pupil.predict(tested).difficulty)
-    return figures
 
 
 def length_effects(bundled: BundledBest, corpus: StateRows) -> Figures:
@@ -190,8 +166,9 @@ def measurements(language: str) -> dict[str, Callable[[], Figures]]:
         mixed = [shuffled(corpora[0]), *corpora[1:]]
         name = "textcomplexityde"
         steps[f"{name}_shuffled"] = lambda: held_out(bundled, mixed, foreign)[name]
+    trainer = partial(BestTrainer, recipe=bundled.recipe, foreign=foreign, folds=LEFT_OUT_FOLDS)
     return steps | {
-        "left_out": partial(left_out, bundled, corpora, foreign),
+        "left_out": partial(left_out, corpora, trainer),
         "length": partial(length_effects, bundled, next(c for c in corpora if c.unit == "text")),
         "taught": partial(taught, bundled, corpora, foreign),
     }

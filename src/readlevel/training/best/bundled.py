@@ -11,11 +11,14 @@ from readlevel.models.best import BestModel
 from readlevel.models.contract import ModelInfo
 from readlevel.models.onnx.encoders import chinese_bert, roberta, xlm_roberta
 from readlevel.training.best.ridge import RidgeRecipe
-from readlevel.training.best.rows import StateRows, with_states
+from readlevel.training.best.rows import Sample, StateRows, sample_sentences, with_states
 from readlevel.training.best.trainer import BestRecipe, BestTrainer
 from readlevel.training.card import write_card
 from readlevel.training.fast.bundled import BUNDLED_MODELS, DEVELOPMENT, Bundled, corpus_rows
 from readlevel.training.two_heads import FOLDS, protocol
+
+# A teacher labels this many sentences from each corpus of texts.
+_SAMPLED_SENTENCES = 2000
 
 _LIMITS = (
     "The encoder reads each sentence among its neighbours, so an edit moves their scores a little.",
@@ -52,6 +55,16 @@ class BundledBest:
     def rows(self, names: Sequence[str]) -> list[StateRows]:
         return [with_states(corpus_rows(name), self.recipe.encoder) for name in names]
 
+    def samples(self) -> dict[str, Sample]:
+        """For the model to label, as a teacher."""
+        return {
+            rows.dataset.name: sample_sentences(
+                rows.dataset, self.recipe.encoder, _SAMPLED_SENTENCES
+            )
+            for rows in map(corpus_rows, self.fast.corpora)
+            if rows.extent.beyond_sentence.mean() > 1
+        }
+
 
 _ENGLISH, _GERMAN, _CHINESE = (BUNDLED_MODELS[f"{code}-fast"] for code in ("en", "de", "zh"))
 _ALL = [
@@ -83,8 +96,8 @@ _ALL = [
         _GERMAN,
         BestRecipe(
             _GERMAN.recipe,
-            xlm_roberta(8),
-            short=RidgeRecipe(2, steadiness=0.1, weights={"lexica": 0.01, "readmepp": 0.2}),
+            xlm_roberta(12),
+            short=RidgeRecipe(1.5, steadiness=0.07, weights={"lexica": 0.005, "readmepp": 0.12}),
             text=RidgeRecipe(4, weights={"readmepp": 0.2}),
             short_share=(0.85, 1.0),
             text_share=(0.4, 0.6),

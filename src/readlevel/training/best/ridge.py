@@ -12,8 +12,8 @@ from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
 from scipy.optimize import lsq_linear
 
 from readlevel.core.arrays import Floats, Ints
-from readlevel.training.best.rows import StateRows
-from readlevel.training.fast.heads import least_weights
+from readlevel.training.best.rows import StateRows, require_states
+from readlevel.training.fast.heads import Part, least_weights
 
 # The prior deviation of a surface feature's weight, where that of all the states together is 1.
 _SURFACE_FREEDOM = 0.15
@@ -41,6 +41,10 @@ class Lesson:
     rows: Ints
     values: Floats
 
+    @classmethod
+    def of_all(cls, corpus: StateRows) -> "Lesson":
+        return cls(corpus, np.arange(len(corpus.values)), corpus.values)
+
 
 @dataclass(frozen=True, slots=True)
 class Ridge:
@@ -52,6 +56,10 @@ class Ridge:
         of_states = corpus.states[rows] @ self.states.astype(np.float32)
         scores: Floats = of_states + corpus.surface[rows] @ self.surface + self.intercept
         return scores
+
+
+def lessons_of(parts: Sequence[Part]) -> list[Lesson]:
+    return [Lesson(require_states(part.corpus), part.rows, part.values) for part in parts]
 
 
 def fit_ridges(

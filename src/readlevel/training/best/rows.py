@@ -35,6 +35,19 @@ class StateRows(Rows):
     drift_rows: Ints
 
 
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """Sentences with their states in their texts. `owners` has the row of each one's text."""
+
+    sentences: StateRows
+    owners: Ints
+
+
+def require_states(corpus: Rows) -> StateRows:
+    assert isinstance(corpus, StateRows)
+    return corpus
+
+
 def with_states(rows: Rows, encoder: Encoder) -> StateRows:
     analysis = _analysed(rows.dataset)
     states = stored_states(encoder, analysis)
@@ -46,12 +59,11 @@ def with_states(rows: Rows, encoder: Encoder) -> StateRows:
     return replace(plain, drifts=in_text - alone, drift_rows=owners)
 
 
-def sample_sentences(dataset: Dataset, encoder: Encoder, count: int) -> StateRows:
-    """Some sentences of the texts, with their states in those texts, for a teacher to label."""
+def sample_sentences(dataset: Dataset, encoder: Encoder, count: int) -> Sample:
     analysis = _analysed(dataset)
     states = stored_states(encoder, analysis)
-    sentences, in_text, _ = _sample(dataset, analysis, states, count)
-    return _joined(to_rows(sentences, analysis.language), in_text)
+    sentences, in_text, owners = _sample(dataset, analysis, states, count)
+    return Sample(_joined(to_rows(sentences, analysis.language), in_text), owners)
 
 
 def weights_by_layer(weights: Floats, depth: int) -> Floats:

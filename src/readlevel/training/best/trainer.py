@@ -11,8 +11,8 @@ from readlevel.models.best import BestModel
 from readlevel.models.contract import ModelInfo
 from readlevel.models.fast import Head
 from readlevel.models.onnx.encoders import Encoder
-from readlevel.training.best.ridge import Lesson, Ridge, RidgeRecipe, fit_ridges
-from readlevel.training.best.rows import StateRows, weights_by_layer
+from readlevel.training.best.ridge import Lesson, Ridge, RidgeRecipe, fit_ridges, lessons_of
+from readlevel.training.best.rows import StateRows, require_states, weights_by_layer
 from readlevel.training.fast.heads import Part, head_scores, ranks_of
 from readlevel.training.fast.rows import Rows
 from readlevel.training.fast.trainer import Heads, fit_heads
@@ -59,7 +59,7 @@ class BestTrainer(TwoHeadTrainer[_Members]):
     ) -> None:
         super().__init__(corpora, recipe.fast, folds=folds, progress=progress)
         self._best = recipe
-        self._foreign = [Lesson(c, np.arange(len(c.values)), c.values) for c in foreign]
+        self._foreign = list(map(Lesson.of_all, foreign))
 
     def model(self, info: ModelInfo) -> BestModel:
         """The model that learns from every row."""
@@ -75,17 +75,14 @@ class BestTrainer(TwoHeadTrainer[_Members]):
         )
 
     def _fit_members(self, parts: list[Part]) -> _Members:
-        lessons = [Lesson(_with_states(part.corpus), part.rows, part.values) for part in parts]
-        best = self._best
-        short, text = fit_ridges(
-            lessons + self._foreign, (best.short, best.text), best.house_styles
-        )
+        best, lessons = self._best, lessons_of(parts) + self._foreign
+        short, text = fit_ridges(lessons, (best.short, best.text), best.house_styles)
         return _Members(fit_heads(parts, self._recipe), (short, text))
 
     def _scores(self, members: _Members, corpus: Rows, rows: Ints) -> Floats:
         return np.array(
             [head_scores(head, corpus, rows) for head in members.heads]
-            + [ridge.scores(_with_states(corpus), rows) for ridge in members.ridges]
+            + [ridge.scores(require_states(corpus), rows) for ridge in members.ridges]
         )
 
     def _weights(self, parts: list[Part], scores: list[Floats]) -> Floats:
@@ -115,8 +112,3 @@ def _learn_weights(tasks: Sequence[Task], shares: tuple[float, float]) -> Floats
     share = np.clip(sizes[1] / sizes.sum(), *shares)
     weights: Floats = np.array([1 - share, share]) * sizes.sum() / deviations
     return weights
-
-
-def _with_states(corpus: Rows) -> StateRows:
-    assert isinstance(corpus, StateRows)
-    return corpus
