@@ -42,7 +42,7 @@ test-extras: | $(BIN)/python
 test-corpora: .venv/.dev
 	$(PYTEST) -m corpora
 
-models: .venv/.train
+models: .venv/.dev
 	$(BIN)/python scripts/build_models.py
 
 benchmark: .venv/.dev
@@ -66,8 +66,8 @@ $(BIN)/python:
 	@$(INSTALL) --editable . >&2
 	@touch $@
 
-.venv/.server .venv/.train: .venv/.%: pyproject.toml | $(BIN)/python
-	$(INSTALL) --editable ".[$*]"
+.venv/.server: pyproject.toml | $(BIN)/python
+	$(INSTALL) --editable ".[server]"
 	@touch $@
 
 # The tests compare our losses with dlordinal's, which need none of its image libraries.

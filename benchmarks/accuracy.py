@@ -24,9 +24,9 @@ from readlevel.metrics import pearson, spearman
 from readlevel.models.contract import Model
 from readlevel.text.analysis import Analysis, analyse
 from readlevel.text.language import get_language
+from readlevel.training.building import fast_trainer
 from readlevel.training.fast.bundled import BUNDLED_MODELS, Bundled, corpus_rows
 from readlevel.training.fast.rows import Rows, to_rows
-from readlevel.training.fast.trainer import FastTrainer
 
 RESULTS = Path(__file__).parents[1] / "results" / "benchmark"
 REPEATED_TEXTS = 200
@@ -37,7 +37,7 @@ def analysed(dataset: Dataset) -> Analysis:
 
 
 def trained(bundled: Bundled, corpora: Sequence[Rows]) -> Model:
-    return FastTrainer(corpora, bundled.recipe).model(bundled.info)
+    return fast_trainer(bundled, corpora).model(bundled.info)
 
 
 def baselines(analysis: Analysis) -> dict[str, Floats]:
@@ -94,7 +94,7 @@ def textcomplexityde_shuffled(bundled: Bundled, corpora: list[Rows]) -> dict[str
     sentences, *others = corpora
     examples = [replace(example, group=example.where) for example in sentences.dataset.examples]
     shuffled = replace(sentences, dataset=replace(sentences.dataset, examples=examples))
-    return FastTrainer([shuffled, *others], bundled.recipe).held_out()[0].figures()
+    return fast_trainer(bundled, [shuffled, *others]).held_out()[0].figures()
 
 
 def largest_move_on_repeating(bundled: Bundled, corpora: list[Rows]) -> float:
@@ -113,9 +113,7 @@ def measure(language: str) -> dict[str, Any]:
     bundled = BUNDLED_MODELS[f"{language}-fast"]
     corpora = [corpus_rows(name) for name in bundled.corpora]
     figures: dict[str, Any] = {"left_out": {}, "held_out": {}}
-    for corpus, held_out in zip(
-        corpora, FastTrainer(corpora, bundled.recipe).held_out(), strict=True
-    ):
+    for corpus, held_out in zip(corpora, fast_trainer(bundled, corpora).held_out(), strict=True):
         name = corpus.dataset.name
         print(f"Leaving out {name}", file=sys.stderr)
         figures["left_out"][name] = left_out(bundled, corpora, corpus)

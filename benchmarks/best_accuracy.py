@@ -33,8 +33,9 @@ from readlevel.text.analysis import analyse
 from readlevel.text.language import get_language
 from readlevel.training.best.bundled import BEST_MODELS, BundledBest
 from readlevel.training.best.rows import StateRows
-from readlevel.training.best.teaching import PupilTrainer
 from readlevel.training.best.trainer import BestTrainer
+from readlevel.training.building import pupil_trainer
+from readlevel.training.fast.trainer import FastTrainer
 from readlevel.training.two_heads import FOLDS, TwoHeadTrainer
 
 RESULTS = Path(__file__).parents[1] / "results" / "benchmark"
@@ -118,19 +119,6 @@ def left_out(
     }
 
 
-def taught(
-    bundled: BundledBest, corpora: Sequence[StateRows], foreign: Sequence[StateRows]
-) -> Figures:
-    """The fast recipe's left-out figures, when it also learns from what the best one labels."""
-    samples = bundled.samples()
-    return left_out(
-        corpora,
-        lambda others: PupilTrainer(
-            others, bundled.recipe, samples, foreign=foreign, folds=LEFT_OUT_FOLDS
-        ),
-    )
-
-
 def length_effects(bundled: BundledBest, corpus: StateRows) -> Figures:
     """Of the shipped model, in points of difficulty. An excerpt is one half of a text."""
     language = get_language(bundled.info.language)
@@ -167,11 +155,16 @@ def measurements(language: str) -> dict[str, Callable[[], Figures]]:
         name = "textcomplexityde"
         steps[f"{name}_shuffled"] = lambda: held_out(bundled, mixed, foreign)[name]
     trainer = partial(BestTrainer, recipe=bundled.recipe, foreign=foreign, folds=LEFT_OUT_FOLDS)
-    return steps | {
+    steps |= {
         "left_out": partial(left_out, corpora, trainer),
         "length": partial(length_effects, bundled, next(c for c in corpora if c.unit == "text")),
-        "taught": partial(taught, bundled, corpora, foreign),
     }
+    # The main benchmark has the fast model as it ships. This is the other one of the two.
+    if bundled.fast.teacher:
+        untaught = partial(FastTrainer, recipe=bundled.fast.recipe, folds=LEFT_OUT_FOLDS)
+        return steps | {"untaught": partial(left_out, corpora, untaught)}
+    taught = partial(pupil_trainer, bundled, folds=LEFT_OUT_FOLDS)
+    return steps | {"taught": partial(left_out, corpora, taught)}
 
 
 def measure(language: str, *, resume: bool) -> None:

@@ -12,11 +12,12 @@ from readlevel.readers import parse
 from readlevel.text.analysis import analyse
 from readlevel.text.language import get_language
 from readlevel.training.best.ridge import Lesson, RidgeRecipe, fit_ridges
-from readlevel.training.best.rows import with_states
+from readlevel.training.best.rows import sample_sentences, with_states
+from readlevel.training.best.teaching import PupilTrainer
 from readlevel.training.best.trainer import BestRecipe, BestTrainer
 from readlevel.training.fast.heads import HeadRecipe
 from readlevel.training.fast.rows import to_rows
-from readlevel.training.fast.trainer import FastRecipe
+from readlevel.training.fast.trainer import FastRecipe, FastTrainer
 from readlevel.training.trained import describe_own_model
 
 ENGLISH = get_language("en")
@@ -55,18 +56,46 @@ def test_training_and_scoring_see_the_same_features(trainer, model, rows):
     assert scored.difficulty == pytest.approx(trainer.predict(rows).difficulty, abs=0.01)
 
 
-def test_a_folds_own_labels_never_reach_its_predictions(rows, recipe, monkeypatch):
+def pupil(corpora, recipe, folds):
+    [rows] = corpora
+    samples = {rows.dataset.name: sample_sentences(rows.dataset, recipe.encoder, 100)}
+    return PupilTrainer(corpora, recipe, samples, folds=folds)
+
+
+@pytest.mark.parametrize("make_trainer", [BestTrainer, pupil])
+def test_a_folds_own_labels_never_reach_its_predictions(rows, recipe, make_trainer, monkeypatch):
     folds = make_folds(rows.dataset, 3)
     monkeypatch.setattr("readlevel.training.two_heads.make_folds", lambda *_, seed: folds)
     flipped = rows.values.copy()
     flipped[folds[0]] = 4 - flipped[folds[0]]
     [before], [after] = (
-        BestTrainer([each], recipe, folds=3).held_out()
+        make_trainer([each], recipe, folds=3).held_out()
         for each in (rows, replace(rows, values=flipped))
     )
     for field in ("difficulty", "values", "lows", "highs"):
         assert (getattr(before, field)[folds[0]] == getattr(after, field)[folds[0]]).all()
     assert (before.values[folds[1]] != after.values[folds[1]]).any()
+
+
+def test_a_folds_own_sentences_are_not_labelled_for_its_pupil(rows, recipe):
+    held = make_folds(rows.dataset, 3)[0]
+    sample = sample_sentences(rows.dataset, recipe.encoder, 100)
+    states = sample.sentences.states.copy()
+    states[np.isin(sample.owners, held)] *= -1
+    [before], [after] = (
+        PupilTrainer([rows], recipe, {rows.dataset.name: each}, folds=3).held_out()
+        for each in (sample, replace(sample, sentences=replace(sample.sentences, states=states)))
+    )
+    assert (before.values[held] == after.values[held]).all()
+    assert (before.values != after.values).any()
+
+
+def test_a_pupil_learns_only_in_the_heads_that_weigh_its_teacher(rows, recipe):
+    info = describe_own_model("tiny", rows.dataset, ENGLISH)
+    untaught = FastTrainer([rows], recipe.fast, folds=3).model(info)
+    taught = pupil([rows], replace(recipe, pupil_weights=(1, 0)), folds=3).model(info)
+    assert (taught.text.ngrams == untaught.text.ngrams).all()
+    assert np.corrcoef(taught.short.ngrams, untaught.short.ngrams)[0, 1] < 0.99
 
 
 def test_the_ridge_learns_what_only_the_states_show(rows):

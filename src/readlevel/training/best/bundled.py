@@ -7,15 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from readlevel.corpora.catalogue import corpora_named
-from readlevel.models.best import BestModel
 from readlevel.models.contract import ModelInfo
 from readlevel.models.onnx.encoders import chinese_bert, roberta, xlm_roberta
 from readlevel.training.best.ridge import RidgeRecipe
 from readlevel.training.best.rows import Sample, StateRows, sample_sentences, with_states
-from readlevel.training.best.trainer import BestRecipe, BestTrainer
-from readlevel.training.card import write_card
-from readlevel.training.fast.bundled import BUNDLED_MODELS, DEVELOPMENT, Bundled, corpus_rows
-from readlevel.training.two_heads import FOLDS, protocol
+from readlevel.training.best.trainer import BestRecipe
+from readlevel.training.fast.bundled import BUNDLED_MODELS, Bundled, corpus_rows
+from readlevel.training.fast.rows import Rows
 
 # A teacher labels this many sentences from each corpus of texts.
 _SAMPLED_SENTENCES = 2000
@@ -52,16 +50,20 @@ class BundledBest:
             corpora=[*info.corpora, *(corpus.name for corpus in foreign)],
         )
 
+    @property
+    def limits(self) -> tuple[str, ...]:
+        return (*self.fast.limits, *_LIMITS)
+
     def rows(self, names: Sequence[str]) -> list[StateRows]:
         return [with_states(corpus_rows(name), self.recipe.encoder) for name in names]
 
-    def samples(self) -> dict[str, Sample]:
+    def samples(self, corpora: Sequence[Rows]) -> dict[str, Sample]:
         """For the model to label, as a teacher."""
         return {
             rows.dataset.name: sample_sentences(
                 rows.dataset, self.recipe.encoder, _SAMPLED_SENTENCES
             )
-            for rows in map(corpus_rows, self.fast.corpora)
+            for rows in corpora
             if rows.extent.beyond_sentence.mean() > 1
         }
 
@@ -86,7 +88,9 @@ _ALL = [
                     "cefr-sp": 0.05,
                 },
             ),
-            house_styles=dict.fromkeys(_ENGLISH.corpora, 0.15),
+            house_styles=dict.fromkeys(_ENGLISH.corpora, 0.3),
+            # In the text head they help a little more elsewhere, and do harm on CLEAR.
+            pupil_weights=(0.4, 0),
         ),
         "Liu et al. 2019, MIT",
         _ENGLISH.terms,
@@ -121,23 +125,3 @@ _ALL = [
     ),
 ]
 BEST_MODELS = {bundled.name: bundled for bundled in _ALL}
-
-
-def build_best(bundled: BundledBest) -> tuple[BestModel, str]:
-    """The model and its card."""
-    foreign, encoder = bundled.rows(bundled.foreign), bundled.recipe.encoder
-    trainer = BestTrainer(bundled.rows(bundled.fast.corpora), bundled.recipe, foreign=foreign)
-    model = trainer.model(bundled.info)
-    summary = (
-        f"The features of `{bundled.fast.name}`, joined to the lowest {encoder.depth} layers of "
-        f"`{encoder.repository}` ({bundled.encoder_credit}) at revision `{encoder.revision[:12]}`, "
-        f"frozen and in 8 bits. Before its first use, run `readlevel models fetch {bundled.name}`."
-    )
-    return model, write_card(
-        model,
-        summary,
-        f"{protocol(FOLDS)} {DEVELOPMENT}",
-        trainer.held_out(),
-        (*bundled.fast.limits, *_LIMITS),
-        extra=[corpus.dataset for corpus in foreign],
-    )

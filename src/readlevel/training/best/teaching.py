@@ -13,8 +13,6 @@ from readlevel.training.fast.trainer import FastTrainer, Heads, fit_heads
 from readlevel.training.two_heads import FOLDS
 
 MODEL_LABELLED = "model-labelled"
-# How much such a sentence counts, where a row that people rated counts 1.
-_WEIGHT = 0.3
 
 
 class PupilTrainer(FastTrainer):
@@ -34,9 +32,10 @@ class PupilTrainer(FastTrainer):
         foreign: Sequence[StateRows] = (),
         folds: int = FOLDS,
     ) -> None:
+        heads = (teacher.fast.short, teacher.fast.text)
         short, text = (
-            replace(head, weights={**head.weights, MODEL_LABELLED: _WEIGHT})
-            for head in (teacher.fast.short, teacher.fast.text)
+            replace(head, weights={**head.weights, MODEL_LABELLED: weight})
+            for head, weight in zip(heads, teacher.pupil_weights, strict=True)
         )
         super().__init__(corpora, replace(teacher.fast, short=short, text=text), folds=folds)
         self._teacher, self._samples = teacher, samples

@@ -28,6 +28,8 @@ class BestRecipe:
 
     Rows like the training rows favour whichever member knows their house style, and on text from
     elsewhere the two do better together. `house_styles` is that of `fit_ridges`.
+
+    `pupil_weights` say how much a sentence that it labels counts in a pupil's short and text head.
     """
 
     fast: FastRecipe
@@ -37,6 +39,7 @@ class BestRecipe:
     short_share: tuple[float, float] = (0.5, 0.85)
     text_share: tuple[float, float] = (0.5, 0.85)
     house_styles: Mapping[str, float] = field(default_factory=dict)
+    pupil_weights: tuple[float, float] = (0.3, 0.3)
 
 
 @dataclass(frozen=True, slots=True)

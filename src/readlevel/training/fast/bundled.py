@@ -3,7 +3,6 @@
 Their settings were chosen by leaving whole corpora out, and on the held-out rows of the benchmark.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,24 +10,24 @@ from readlevel.corpora import load_corpus
 from readlevel.corpora.catalogue import corpora_named
 from readlevel.corpora.languages import in_one_language
 from readlevel.models.contract import ModelInfo
-from readlevel.models.fast import Blend, FastModel
+from readlevel.models.fast import Blend
 from readlevel.text.analysis import ANALYSIS_VERSION
-from readlevel.training.card import write_card
 from readlevel.training.fast.heads import HeadRecipe
 from readlevel.training.fast.rows import Rows, to_rows
-from readlevel.training.fast.trainer import SUMMARY, FastRecipe, FastTrainer, protocol
-
-DEVELOPMENT = "These rows also guided the design: development figures."
+from readlevel.training.fast.trainer import FastRecipe
 
 
 @dataclass(frozen=True, slots=True)
 class Bundled:
+    """`teacher` names the best model that labels sentences for it."""
+
     name: str
     corpora: tuple[str, ...]
     recipe: FastRecipe
     terms: str
     limits: tuple[str, ...]
     version: str = "1"
+    teacher: str | None = None
 
     @property
     def info(self) -> ModelInfo:
@@ -69,6 +68,8 @@ _ALL = [
             "`us_grade` is calibrated on 168 Common Core texts, none below grade 2. For a single "
             "sentence it is extrapolated.",
         ),
+        version="2",
+        teacher="en-best",
     ),
     Bundled(
         "en-open",
@@ -137,14 +138,3 @@ BUNDLED_MODELS = {bundled.name: bundled for bundled in _ALL}
 @cache
 def corpus_rows(name: str) -> Rows:
     return to_rows(*in_one_language(load_corpus(name)))
-
-
-def build(
-    bundled: Bundled, progress: Callable[[int, int], None] | None = None
-) -> tuple[FastModel, str]:
-    """The model and its card."""
-    corpora = [corpus_rows(name) for name in bundled.corpora]
-    trainer = FastTrainer(corpora, bundled.recipe, progress=progress)
-    model = trainer.model(bundled.info)
-    method = f"{protocol(trainer.folds)} {DEVELOPMENT}"
-    return model, write_card(model, SUMMARY, method, trainer.held_out(), bundled.limits)

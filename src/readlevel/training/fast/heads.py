@@ -47,6 +47,7 @@ class Part:
 
 
 def fit_head(parts: list[Part], recipe: HeadRecipe, *, for_texts: bool) -> Head:
+    parts = [part for part in parts if recipe.weights.get(part.corpus.dataset.name) != 0]
     weights = [recipe.weights.get(part.corpus.dataset.name, 1.0) for part in parts]
     matrices = [
         part.corpus.ngrams[part.rows]
