@@ -195,6 +195,13 @@ def test_on_a_users_falling_scale_the_hard_sentence_is_still_the_marked_one(
     assert editor.texts(".sentence") == [hard]
 
 
+@pytest.mark.parametrize(("width", "height"), [(320, 640), (640, 320), (1000, 500)])
+def test_the_welcome_stays_on_the_sheet(editor, page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    samples, status = (page.locator(each).bounding_box() for each in (".samples", ".statusbar"))
+    assert samples["y"] + samples["height"] <= status["y"]
+
+
 @pytest.mark.parametrize("sample", ["English", "Deutsch", "中文"])
 def test_it_fits_a_phone_in_dark_mode(editor, page, sample):
     page.set_viewport_size({"width": 320, "height": 640})
