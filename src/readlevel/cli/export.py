@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    require("Exporting")
+    require("Exporting", "onnx")
     # Imported here, so that --help works without the extras.
     from readlevel.training.export.exporting import export
 

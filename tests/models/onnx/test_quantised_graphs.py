@@ -1,6 +1,7 @@
 import shutil
 
 import numpy as np
+import onnx
 import pytest
 from onnx import TensorProto, helper
 
@@ -105,6 +106,16 @@ def test_only_a_cpu_that_overflows_gets_the_slow_product(layer, monkeypatch, lar
     monkeypatch.setattr(runtime, "products_overflow", runtime.products_overflow.__wrapped__)
     Session(layer[0], on_cpu=True)
     assert opened[-1].get_session_config_entry("session.x64quantprecision") == is_safe
+
+
+def test_the_shipped_product_graph_matches_its_source():
+    source = """
+        <ir_version: 9, opset_import: ["" : 18]>
+        trial (uint8[16, 16] left, int8[16, 16] right) => (int32[16, 16] product) {
+            product = MatMulInteger(left, right)
+        }
+    """
+    assert onnx.load(runtime.PRODUCT_GRAPH) == onnx.parser.parse_model(source)
 
 
 def test_both_products_give_the_same_states(layer, monkeypatch):

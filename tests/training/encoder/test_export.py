@@ -109,10 +109,10 @@ class TestAnExportedModel:
         assert 4 <= sum(node.op_type == "MultiHeadAttention" for node in graph.node) <= 2 + 3 * 2
         assert sum(node.op_type == "Gemm" for node in graph.node) == 3
 
-    def test_it_scores_without_torch(self, exported):
+    def test_it_scores_without_torch_or_onnx(self, exported):
         program = (
             "import sys, readlevel\n"
-            "sys.modules.update(dict.fromkeys(['torch', 'transformers']))\n"
+            "sys.modules.update(dict.fromkeys(['torch', 'transformers', 'onnx']))\n"
             "print(readlevel.assess('The dog ran home.', 'en', sys.argv[1]).difficulty)"
         )
         out = subprocess.check_output([sys.executable, "-c", program, exported], text=True)

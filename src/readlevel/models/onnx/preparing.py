@@ -28,7 +28,7 @@ _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
 
 def prepare(encoder: Encoder, say: Callable[[str], None] = lambda _: None) -> Path:
     """Its folder in the cache, which is whole or absent. `say` is told of each slow step."""
-    require("Fetching an encoder", "huggingface_hub")
+    require("Fetching an encoder", "huggingface_hub", "onnx")
     folder = encoder.folder
     if encoder.state() == "ready":
         return folder

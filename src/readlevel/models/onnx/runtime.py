@@ -23,16 +23,12 @@ OUTPUTS = "outputs"
 _MOST_THREADS = 16
 _CPU = "CPUExecutionProvider"
 _GPUS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
-_PRODUCT = """
-<ir_version: 9, opset_import: ["" : 18]>
-trial (uint8[16, 16] left, int8[16, 16] right) => (int32[16, 16] product) {
-    product = MatMulInteger(left, right)
-}
-"""
+# One MatMulInteger. It ships ready, so that scoring need not import onnx. Its test has the source.
+PRODUCT_GRAPH = Path(__file__).with_name("product.onnx")
 
 
 def require(purpose: str, *more_modules: str) -> None:
-    if not all(map(find_spec, ("onnx", "onnxruntime", "tokenizers", *more_modules))):
+    if not all(map(find_spec, ("onnxruntime", "tokenizers", *more_modules))):
         raise MissingExtraError(purpose, "best")
 
 
@@ -92,12 +88,11 @@ class Session:
 @cache
 def products_overflow() -> bool:
     """Without VNNI, x86 sums 8-bit products in 16 bits. So this tries the largest ones."""
-    from onnx.parser import parse_model
     from onnxruntime import InferenceSession, SessionOptions
 
     options = SessionOptions()
     options.intra_op_num_threads = 1
-    session = InferenceSession(parse_model(_PRODUCT).SerializeToString(), options, [_CPU])
+    session = InferenceSession(PRODUCT_GRAPH, options, [_CPU])
     left, right = np.full((16, 16), 255, np.uint8), np.full((16, 16), 127, np.int8)
     [product] = session.run(None, {"left": left, "right": right})
     return not np.array_equal(product, left.astype(np.int32) @ right)

@@ -51,7 +51,7 @@ def export(
         if not _has_encoder(original):
             reason = _NOTHING_TO_EXPORT.get(original.kind, "has no encoder, and needs no torch")
             raise UsageError(f"{os.fspath(source)} {reason}. Use it as it is.")
-        require("Exporting")
+        require("Exporting", "onnx")
         analysis = _analysed(documents, get_language(original.info.language))
         # Windows cannot remove files that the exported model still maps.
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
